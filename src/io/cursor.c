@@ -1,0 +1,93 @@
+#include "io/cursor.h"
+
+#include <string.h>
+
+enum { BUFFER_BYTES = 1 << 17 };
+
+static ms_status refuse_utf16(const ms_cursor *cursor, ms_error *error)
+{
+    if (cursor->end - cursor->at >= 2 &&
+        (memcmp(cursor->at, "\xff\xfe", 2) == 0 || memcmp(cursor->at, "\xfe\xff", 2) == 0))
+        return MS_FAIL(error, INPUT, "%s: this is UTF-16 text; save it as UTF-8", cursor->name);
+    return MS_OK;
+}
+
+ms_status ms_cursor_open(ms_cursor *cursor, const ms_origin *origin, int threads,
+                         const ms_warner *warner, ms_error *error)
+{
+    *cursor = (ms_cursor){.line = 1, .name = ms_display_name(origin->path)};
+    MS_TRY(ms_input_open(origin, threads, warner, &cursor->input, error));
+    MS_TRY(MS_NEW(cursor->buffer, BUFFER_BYTES, error));
+    cursor->at = cursor->end = cursor->buffer;
+    MS_TRY(ms_cursor_skip_mark(cursor, error));
+    return refuse_utf16(cursor, error);
+}
+
+void ms_cursor_close(ms_cursor *cursor)
+{
+    ms_input_close(cursor->input);
+    free(cursor->buffer);
+    *cursor = (ms_cursor){0};
+}
+
+ms_status ms_cursor_fill(ms_cursor *cursor, int count, ms_error *error)
+{
+    const int64_t kept = cursor->end - cursor->at;
+    if (kept >= count || cursor->drained)
+        return MS_OK;
+    int64_t got;
+    memmove(cursor->buffer, cursor->at, kept);
+    MS_TRY(ms_input_read(cursor->input, cursor->buffer + kept, BUFFER_BYTES - kept, &got, error));
+    cursor->drained = kept + got < BUFFER_BYTES;
+    cursor->at = cursor->buffer;
+    cursor->end = cursor->buffer + kept + got;
+    return MS_OK;
+}
+
+ms_status ms_cursor_skip_mark(ms_cursor *cursor, ms_error *error)
+{
+    MS_TRY(ms_cursor_fill(cursor, 3, error));
+    if (cursor->end - cursor->at >= 3 && memcmp(cursor->at, "\xef\xbb\xbf", 3) == 0)
+        cursor->at += 3;
+    return MS_OK;
+}
+
+/* The cursor is at an LF or a CR. */
+static ms_status pass_line_end(ms_cursor *cursor, ms_error *error)
+{
+    cursor->line++;
+    if (*cursor->at++ == '\n')
+        return MS_OK;
+    int next;
+    MS_TRY(ms_cursor_peek(cursor, &next, error));
+    cursor->at += next == '\n';
+    return MS_OK;
+}
+
+static ms_status pass_line(ms_cursor *cursor, int64_t most, ms_text *line, ms_error *error)
+{
+    for (;;) {
+        const uint8_t *from = cursor->at, *stop = from;
+        while (stop < cursor->end && *stop != '\n' && *stop != '\r')
+            stop++;
+        if (line)
+            MS_TRY(ms_text_append(line, from, MS_MIN(stop - from, most - line->count), error));
+        cursor->at = stop;
+        if (stop < cursor->end)
+            return pass_line_end(cursor, error);
+        if (cursor->drained)
+            return MS_OK;
+        MS_TRY(ms_cursor_fill(cursor, 1, error));
+    }
+}
+
+ms_status ms_cursor_skip_line(ms_cursor *cursor, ms_error *error)
+{
+    return pass_line(cursor, 0, NULL, error);
+}
+
+ms_status ms_cursor_take_line(ms_cursor *cursor, int64_t most, ms_text *line, ms_error *error)
+{
+    line->count = 0;
+    return pass_line(cursor, most, line, error);
+}

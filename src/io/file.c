@@ -1,0 +1,73 @@
+#include "io/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+ms_status ms_file_read(int descriptor, const char *name, void *bytes, int64_t size, int64_t *count,
+                       ms_error *error)
+{
+    for (*count = 0; *count < size;) {
+        const ssize_t got = read(descriptor, (char *)bytes + *count, size - *count);
+        if (got == 0)
+            break;
+        if (got > 0)
+            *count += got;
+        else if (errno != EINTR)
+            return MS_FAIL_ERRNO(error, name, "read");
+    }
+    return MS_OK;
+}
+
+ms_status ms_file_write(int descriptor, const char *name, const void *bytes, int64_t size,
+                        ms_error *error)
+{
+    for (int64_t done = 0; done < size;) {
+        const ssize_t put = write(descriptor, (const char *)bytes + done, size - done);
+        if (put >= 0)
+            done += put;
+        else if (errno != EINTR)
+            return MS_FAIL_ERRNO(error, name, "write");
+    }
+    return MS_OK;
+}
+
+ms_status ms_file_seek(int descriptor, const char *name, int64_t offset, ms_error *error)
+{
+    return lseek(descriptor, offset, SEEK_SET) < 0 ? MS_FAIL_ERRNO(error, name, "seek") : MS_OK;
+}
+
+ms_status ms_file_scratch(int *descriptor, ms_error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    if (!folder || !*folder)
+        folder = "/tmp";
+    ms_text path = {0};
+    MS_TRY(ms_text_printf(&path, error, "%s/motifscan.XXXXXX", folder));
+    *descriptor = mkostemp(path.at, O_CLOEXEC);
+    const ms_status status =
+        *descriptor < 0 ? MS_FAIL_ERRNO(error, folder, "make a temporary file (see TMPDIR)")
+                        : MS_OK;
+    if (status == MS_OK)
+        unlink(path.at);
+    free(path.at);
+    return status;
+}
+
+bool ms_file_is_same(const char *one, const char *other)
+{
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool ms_path_ends_with(const char *path, const char *ending)
+{
+    const size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+}

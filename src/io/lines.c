@@ -1,0 +1,82 @@
+#include "io/lines.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <string.h>
+
+ms_status ms_lines_open(ms_lines *lines, const char *path, const ms_warner *warner, ms_error *error)
+{
+    *lines = (ms_lines){0};
+    MS_TRY(ms_cursor_open(&lines->cursor, &(ms_origin){.path = path}, 1, warner, error));
+    return ms_lines_next(lines, error);
+}
+
+static char *trim(ms_text *line)
+{
+    while (line->count > 0 && strchr(" \t", line->at[line->count - 1]))
+        line->at[--line->count] = '\0';
+    return line->at + strspn(line->at, " \t");
+}
+
+ms_status ms_lines_next(ms_lines *lines, ms_error *error)
+{
+    do {
+        int next;
+        lines->text = NULL;
+        MS_TRY(ms_cursor_skip_mark(&lines->cursor, error));
+        MS_TRY(ms_cursor_peek(&lines->cursor, &next, error));
+        if (next == MS_END_OF_TEXT)
+            return MS_OK;
+        lines->number = lines->cursor.line;
+        MS_TRY(ms_cursor_take_line(&lines->cursor, MS_MAX_LINE + 1, &lines->storage, error));
+        if (lines->storage.count > MS_MAX_LINE)
+            return MS_FAIL_LINE(lines, error, "the line is longer than the limit of 1 MB");
+        if ((int64_t)strlen(lines->storage.at) != lines->storage.count)
+            return MS_FAIL_LINE(lines, error, "binary data in what should be a text file");
+        lines->text = trim(&lines->storage);
+    } while (!*lines->text);
+    return MS_OK;
+}
+
+void ms_lines_close(ms_lines *lines)
+{
+    ms_cursor_close(&lines->cursor);
+    free(lines->storage.at);
+    *lines = (ms_lines){0};
+}
+
+bool ms_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+char *ms_next_field(char **rest, const char *separators)
+{
+    char *field = *rest + strspn(*rest, separators);
+    *rest = field + strcspn(field, separators);
+    if (**rest)
+        *(*rest)++ = '\0';
+    return *field ? field : NULL;
+}
+
+bool ms_parse_real(const char *word, double *value)
+{
+    const locale_t plain = word ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
+    if (!plain)
+        return false;
+    char *end;
+    *value = strtod_l(word, &end, plain);
+    freelocale(plain);
+    return end != word && !*end && isfinite(*value);
+}
+
+bool ms_parse_integer(const char *word, int64_t *value)
+{
+    if (!word)
+        return false;
+    char *end;
+    errno = 0;
+    *value = strtoll(word, &end, 10);
+    return end != word && !*end && errno == 0;
+}
