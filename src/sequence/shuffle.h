@@ -1,0 +1,13 @@
+/* Shuffles that keep a sequence's dinucleotides. */
+#ifndef MS_SEQUENCE_SHUFFLE_H
+#define MS_SEQUENCE_SHUFFLE_H
+
+#include "base/random.h"
+#include "sequence/sequences.h"
+
+/* Appends a shuffle of one of the records. Unknown bases stay where they are; each stretch between
+ * them is drawn uniformly from those with its ends and its dinucleotide counts. */
+ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_random *random,
+                                   ms_error *error);
+
+#endif
