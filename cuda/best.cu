@@ -1,0 +1,437 @@
+/* The best window of many matrices in many records.
+ *
+ * Matrices go in groups of 64, by width. Shared memory holds the group's table: a row of 128 bytes
+ * for each word of bases at each place, with that word's 16-bit penalty in every matrix. Words have
+ * four bases where the table fits, and otherwise three or two. Eight threads take a piece, each for
+ * eight matrices, so together they read whole rows and no banks conflict.
+ *
+ * Where a matrix's penalties could carry out of 16 bits, its entries are capped. A capped depth is
+ * a lower bound, so the window that has the least is the best if its true depth is the same. That
+ * is checked, and otherwise the piece is scored again exactly. Matrices too wide for a table take a
+ * warp for each piece. */
+#include "session.cuh"
+
+#include <string.h>
+
+enum {
+    LANES_PER_GROUP = 64,
+    LANES_PER_THREAD = 8,
+    PARTS = LANES_PER_GROUP / LANES_PER_THREAD, /* threads for a piece */
+    ROW_BYTES = 2 * LANES_PER_GROUP,
+    THREADS = 1024,
+    PLAIN_THREADS = 256,
+    IN_FLIGHT = 8, /* windows */
+    WIDEST_IN_TABLES = 64,
+    FIXED_COST = 1, /* of a window, in table lookups */
+    PLACE_BITS = 10,
+    TERM_BIAS = 1 << 19, /* more than the fixed terms of any window in a table add up to */
+};
+
+struct alignas(16) lane_facts {
+    int32_t cells; /* the index of its first */
+    int32_t motif; /* -1 for an unused lane */
+    int32_t best_score;
+    uint16_t cap;
+    uint8_t width;
+    bool capped; /* some entry would be above the cap */
+};
+
+struct group_facts {
+    int words, word_bases, narrowest, widest;
+};
+
+struct best_job {
+    device_sequences sequences;
+    const ms_piece *pieces;
+    int64_t piece_count;
+    ms_range records;
+    ms_best *best;
+    const int32_t *cells;
+    int strands;
+    lane_facts *lanes;
+    const group_facts *groups;
+    int group_count;
+    int64_t total_cost;
+    uint16_t *penalties; /* [group][column][base][lane] */
+};
+
+enum { PENALTIES_PER_GROUP = (WIDEST_IN_TABLES + 2) * 4 * LANES_PER_GROUP };
+
+static __device__ void record_best(const best_job &job, const ms_piece &piece, int motif,
+                                   ms_best best)
+{
+    ms_best *slot = &job.best[motif * job.records.count + piece.record - job.records.first];
+    if (piece.sole)
+        *slot = best;
+    else
+        atomicMax(reinterpret_cast<unsigned long long *>(slot), (unsigned long long)best);
+}
+
+/* One thread for each lane: its penalties, and whether they need a cap. */
+static __global__ void prepare_lanes(best_job job)
+{
+    const group_facts group = job.groups[blockIdx.x];
+    lane_facts lane = job.lanes[blockIdx.x * LANES_PER_GROUP + threadIdx.x];
+    uint16_t *penalties = job.penalties + (int64_t)blockIdx.x * PENALTIES_PER_GROUP + threadIdx.x;
+    int total = 0, in_word = 0, largest_word = 0;
+    for (int k = 0; k < group.words * group.word_bases; k++) {
+        const int4 column = k < lane.width
+                                ? reinterpret_cast<const int4 *>(job.cells + lane.cells)[k]
+                                : make_int4(0, 0, 0, 0);
+        const int cells[] = {column.x, column.y, column.z, column.w};
+        const int best = max(max(cells[0], cells[1]), max(cells[2], cells[3]));
+        const int range = best - min(min(cells[0], cells[1]), min(cells[2], cells[3]));
+        for (int base = 0; base < 4; base++)
+            penalties[(4 * k + base) * LANES_PER_GROUP] = (uint16_t)(best - cells[base]);
+        lane.best_score += best;
+        total += range;
+        in_word = range + (k % group.word_bases ? in_word : 0);
+        largest_word = max(largest_word, in_word);
+    }
+    lane.cap = (uint16_t)(total <= UINT16_MAX ? UINT16_MAX : UINT16_MAX / group.words);
+    lane.capped = largest_word > lane.cap;
+    job.lanes[blockIdx.x * LANES_PER_GROUP + threadIdx.x] = lane;
+}
+
+static __device__ void build_table(const best_job &job, int number, const group_facts &group,
+                                   const lane_facts *lanes, uint4 *table)
+{
+    const int part = threadIdx.x % PARTS, bits = 2 * group.word_bases;
+    const uint4 *penalties =
+        reinterpret_cast<const uint4 *>(job.penalties + (int64_t)number * PENALTIES_PER_GROUP) +
+        part;
+    uint32_t caps[4];
+    for (int i = 0; i < 4; i++)
+        caps[i] = lanes[2 * i].cap | (uint32_t)lanes[2 * i + 1].cap << 16;
+    for (int row = threadIdx.x / PARTS; row < group.words << bits; row += THREADS / PARTS) {
+        uint4 sum = {};
+        for (int i = 0, k = (row >> bits) * group.word_bases; i < group.word_bases; i++, k++) {
+            const uint4 more = penalties[(4 * k + (row >> 2 * i & 3)) * PARTS];
+            sum = make_uint4(__vaddus2(sum.x, more.x), __vaddus2(sum.y, more.y),
+                             __vaddus2(sum.z, more.z), __vaddus2(sum.w, more.w));
+        }
+        table[row * PARTS + part] = make_uint4(__vminu2(sum.x, caps[0]), __vminu2(sum.y, caps[1]),
+                                               __vminu2(sum.z, caps[2]), __vminu2(sum.w, caps[3]));
+    }
+}
+
+/* The depths of eight consecutive windows in the thread's eight matrices, two to a register. */
+static __device__ void sum_depths(const uint32_t *packed, int position, const group_facts &group,
+                                  const char *rows, uint32_t (*depths)[4])
+{
+    const int bits = 2 * group.word_bases;
+    const uint32_t mask = ((1U << bits) - 1) * ROW_BYTES;
+    for (int word = 0; word < group.words; position += 4 * group.word_bases) {
+        const uint32_t *at = packed + (position >> 4);
+        uint32_t low = __funnelshift_r(at[0], at[1], 2 * position);
+        uint32_t high = __funnelshift_r(at[1], at[2], 2 * position);
+#pragma unroll
+        for (int step = 0; step < 4; step++, word++) {
+            if (word == group.words)
+                break;
+            const uint32_t scaled = low * ROW_BYTES;
+#pragma unroll
+            for (int j = 0; j < IN_FLIGHT; j++) {
+                const uint4 more =
+                    *reinterpret_cast<const uint4 *>(rows + (scaled >> 2 * j & mask));
+                depths[j][0] += more.x;
+                depths[j][1] += more.y;
+                depths[j][2] += more.z;
+                depths[j][3] += more.w;
+            }
+            low = __funnelshift_r(low, high, bits);
+            high >>= bits;
+            rows += ROW_BYTES << bits;
+        }
+    }
+}
+
+/* A key is a window's depth above its place in the piece, so the least key is the best window. With
+ * TERMS, the depth includes the background's; with RAGGED, some lanes have no window here. */
+template <bool TERMS, bool RAGGED>
+static __device__ void keep_least(const uint32_t (*depths)[4], int first, const ms_piece &piece,
+                                  const lane_facts *lanes, const uint32_t *term_sums,
+                                  uint32_t *keys)
+{
+#pragma unroll
+    for (int lane = 0; lane < LANES_PER_THREAD; lane++) {
+        const int width = TERMS || RAGGED ? lanes[lane * PARTS].width : 0;
+        const int windows = ms_piece_windows(&piece, width) - first;
+        uint32_t least = UINT32_MAX;
+#pragma unroll
+        for (int j = 0; j < IN_FLIGHT; j++) {
+            const uint32_t both = depths[j][lane / 2];
+            uint32_t key = lane % 2 ? (both & 0xFFFF0000) | j : both * 0x10000 + j;
+            if (TERMS)
+                key = ((key >> 16) + TERM_BIAS -
+                       (term_sums[first + j + width] - term_sums[first + j]))
+                          << PLACE_BITS |
+                      j;
+            if (!RAGGED || j < windows)
+                least = min(least, key);
+        }
+        keys[lane] = min(keys[lane], least | first);
+    }
+}
+
+static __device__ __noinline__ ms_best check_capped(const uint8_t *codes, const uint32_t *term_sums,
+                                                    const ms_piece *piece, const int32_t *cells,
+                                                    int width, ms_best claim)
+{
+    const int64_t position = piece->position - piece->offset + ms_best_start(claim);
+    if (ms_window_score(cells, width, codes, term_sums, position) == ms_best_score(claim))
+        return claim;
+    return ms_piece_best(piece, 0, 1, cells, width, ms_best_strand(claim), codes, term_sums);
+}
+
+template <bool TERMS>
+static __device__ ms_best unpack_key(const best_job &job, const ms_piece *piece, int64_t offset,
+                                     const lane_facts &lane, int strand, uint32_t key)
+{
+    if (key == UINT32_MAX || lane.motif < 0)
+        return 0;
+    const int depth = TERMS ? (int)(key >> PLACE_BITS) - TERM_BIAS : (int)(key >> 16);
+    const ms_best claim =
+        ms_best_pack(lane.best_score - depth, offset + (key & ((1 << PLACE_BITS) - 1)), strand);
+    if (!lane.capped || (!TERMS && depth < lane.cap))
+        return claim;
+    return check_capped(job.sequences.codes, job.sequences.term_sums, piece, job.cells + lane.cells,
+                        lane.width, claim);
+}
+
+template <bool TERMS>
+static __device__ void search_piece(const best_job &job, const ms_piece *where,
+                                    const group_facts &group, const lane_facts *lanes,
+                                    const char *rows)
+{
+    const ms_piece piece = *where;
+    const int fewest = ms_piece_windows(&piece, group.widest);
+    const int most = ms_piece_windows(&piece, group.narrowest);
+    const uint32_t *packed = job.sequences.packed + (piece.position >> 4);
+    const uint32_t *term_sums = TERMS ? job.sequences.term_sums + piece.position : NULL;
+    const int shift = (int)piece.position & 15;
+    uint32_t keys[LANES_PER_THREAD];
+    memset(keys, 0xFF, sizeof keys);
+    for (int first = 0; first < most; first += IN_FLIGHT) {
+        uint32_t depths[IN_FLIGHT][4] = {};
+        sum_depths(packed, shift + first, group, rows, depths);
+        if (first + IN_FLIGHT <= fewest)
+            keep_least<TERMS, false>(depths, first, piece, lanes, term_sums, keys);
+        else
+            keep_least<TERMS, true>(depths, first, piece, lanes, term_sums, keys);
+    }
+    ms_best forward = 0;
+#pragma unroll
+    for (int i = 0; i < LANES_PER_THREAD; i++) {
+        const lane_facts lane = lanes[i * PARTS];
+        const int strand = i & (job.strands - 1);
+        const ms_best best = unpack_key<TERMS>(job, where, where->offset, lane, strand, keys[i]);
+        if (strand == job.strands - 1 && lane.motif >= 0)
+            record_best(job, *where, lane.motif, strand && forward > best ? forward : best);
+        forward = best;
+    }
+}
+
+template <bool TERMS>
+static __global__ void __launch_bounds__(THREADS, 1) search_groups(best_job job)
+{
+    extern __shared__ uint4 table[];
+    __shared__ lane_facts lanes[LANES_PER_THREAD][PARTS];
+    const int part = threadIdx.x % PARTS;
+    int64_t cost_before = 0;
+    for (int number = 0; number < job.group_count; number++) {
+        const group_facts group = job.groups[number];
+        const share mine =
+            share_of(cost_before, group.words + FIXED_COST, job.total_cost, job.piece_count);
+        cost_before += group.words + FIXED_COST;
+        if (mine.first == mine.end)
+            continue;
+        const lane_facts *own = job.lanes + number * LANES_PER_GROUP + part * LANES_PER_THREAD;
+        __syncthreads();
+        if (threadIdx.x < LANES_PER_GROUP)
+            lanes[threadIdx.x / PARTS][part] = own[threadIdx.x / PARTS];
+        build_table(job, number, group, own, table);
+        __syncthreads();
+        for (int64_t i = mine.first + threadIdx.x / PARTS; i < mine.end; i += THREADS / PARTS)
+            search_piece<TERMS>(job, &job.pieces[i], group, &lanes[0][part],
+                                reinterpret_cast<const char *>(table + part));
+    }
+}
+
+struct wide_motif {
+    int32_t cells, motif, width;
+};
+
+static __global__ void search_wide(best_job job, const wide_motif *motifs, int64_t count)
+{
+    GRID_STRIDE (i, count * job.piece_count * WARP) {
+        const wide_motif motif = motifs[i / WARP / job.piece_count];
+        const ms_piece piece = job.pieces[i / WARP % job.piece_count];
+        unsigned long long best = 0;
+        for (int strand = 0; strand < job.strands; strand++)
+            best = max(best, (unsigned long long)ms_piece_best(
+                                 &piece, threadIdx.x % WARP, WARP,
+                                 job.cells + motif.cells + 4 * strand * motif.width, motif.width,
+                                 strand, job.sequences.codes, job.sequences.term_sums));
+        for (int step = WARP / 2; step > 0; step /= 2)
+            best = max(best, __shfl_xor_sync(ALL_LANES, best, step));
+        if (threadIdx.x % WARP == 0)
+            record_best(job, piece, motif.motif, best);
+    }
+}
+
+/* ---- The host's part ---- */
+
+static int table_bytes(const group_facts &group)
+{
+    return (group.words << 2 * group.word_bases) * ROW_BYTES;
+}
+
+/* The longest words whose table fits; `words` is 0 if none does. */
+static group_facts fit_group(const session *self, int narrowest, int widest)
+{
+    const int room = self->shared_bytes - (int)sizeof(lane_facts) * LANES_PER_GROUP;
+    for (int bases = 4; bases >= 2 && widest <= WIDEST_IN_TABLES; bases--) {
+        const group_facts group = {(widest + bases - 1) / bases, bases, narrowest, widest};
+        if (table_bytes(group) <= room)
+            return group;
+    }
+    return {};
+}
+
+static int32_t first_cell(const ms_shape *shape, int64_t matrix)
+{
+    return (int32_t)(ms_matrix_offset(shape, matrix) - ms_matrix_offset(shape, 0));
+}
+
+/* Uploads the groups of the first `count` motifs of the order, and gives the largest table's size.
+ */
+static ms_status upload_groups(session *self, const ms_shape *shape, int64_t count, best_job *job,
+                               int *shared_bytes, ms_error *error)
+{
+    const int32_t *order = self->order.at;
+    const int per_group = LANES_PER_GROUP / shape->strands;
+    job->group_count = (int)ms_divide_up(count, per_group);
+    const int64_t lane_count = (int64_t)job->group_count * LANES_PER_GROUP;
+    MS_TRY(MS_RESERVE(self->host_scratch, lane_count * (int64_t)sizeof(lane_facts), error));
+    lane_facts *lanes = reinterpret_cast<lane_facts *>(self->host_scratch.at);
+    for (int64_t i = 0; i < lane_count; i++) {
+        const int32_t motif = ms_motif_of(shape, i) < count ? order[ms_motif_of(shape, i)] : -1;
+        lanes[i] = {0, motif, 0, 0, 0, false};
+        if (motif < 0)
+            continue;
+        lanes[i].cells =
+            first_cell(shape, (int64_t)motif * shape->strands + ms_strand_of(shape, i));
+        lanes[i].width = (uint8_t)ms_motif_width(shape, motif);
+    }
+    MS_TRY(upload(self, LANES, lanes, lane_count * sizeof *lanes, error));
+    group_facts *groups = reinterpret_cast<group_facts *>(self->host_scratch.at);
+    for (int64_t i = 0; i < job->group_count; i++) {
+        groups[i] = fit_group(self, ms_motif_width(shape, order[i * per_group]),
+                              ms_motif_width(shape, order[MS_MIN((i + 1) * per_group, count) - 1]));
+        job->total_cost += groups[i].words + FIXED_COST;
+        *shared_bytes = MS_MAX(*shared_bytes, table_bytes(groups[i]));
+    }
+    return upload(self, GROUPS, groups, job->group_count * sizeof *groups, error);
+}
+
+static ms_status queue_groups(session *self, const ms_shape *shape, int64_t count, best_job job,
+                              ms_error *error)
+{
+    int shared_bytes = 0, blocks;
+    MS_TRY(upload_groups(self, shape, count, &job, &shared_bytes, error));
+    MS_TRY(reserve_bytes(self, PENALTIES, job.group_count * sizeof(uint16_t) * PENALTIES_PER_GROUP,
+                         error));
+    job.lanes = buffer<lane_facts>(self, LANES);
+    job.groups = buffer<group_facts>(self, GROUPS);
+    job.penalties = buffer<uint16_t>(self, PENALTIES);
+    const auto kernel = job.sequences.term_sums ? search_groups<true> : search_groups<false>;
+    MS_TRY(grid_for(self, (const void *)kernel, THREADS, shared_bytes,
+                    job.group_count * ms_divide_up(job.piece_count * WARP, THREADS) * THREADS,
+                    &blocks, error));
+    prepare_lanes<<<job.group_count, LANES_PER_GROUP, 0, self->stream>>>(job);
+    kernel<<<blocks, THREADS, shared_bytes, self->stream>>>(job);
+    return MS_OK;
+}
+
+static ms_status queue_wide(session *self, const ms_shape *shape, int64_t first,
+                            const best_job &job, ms_error *error)
+{
+    const int64_t count = shape->motifs - first;
+    MS_TRY(MS_RESERVE(self->host_scratch, count * (int64_t)sizeof(wide_motif), error));
+    wide_motif *motifs = reinterpret_cast<wide_motif *>(self->host_scratch.at);
+    for (int64_t i = 0; i < count; i++) {
+        const int32_t motif = self->order.at[first + i];
+        motifs[i] = {first_cell(shape, (int64_t)motif * shape->strands), motif,
+                     ms_motif_width(shape, motif)};
+    }
+    int blocks;
+    MS_TRY(upload(self, STARTS, motifs, count * sizeof *motifs, error));
+    MS_TRY(grid_for(self, (const void *)search_wide, PLAIN_THREADS, 0,
+                    count * job.piece_count * WARP, &blocks, error));
+    search_wide<<<blocks, PLAIN_THREADS, 0, self->stream>>>(job, buffer<wide_motif>(self, STARTS),
+                                                            count);
+    return MS_OK;
+}
+
+ms_status queue_best(session *self, const ms_matrices *matrices, ms_range records, ms_error *error)
+{
+    const ms_shape *shape = &matrices->shape;
+    const int64_t bytes = shape->motifs * records.count * sizeof(ms_best);
+    MS_TRY(need_pieces(self, error));
+    MS_TRY(reserve_bytes(self, RESULTS, bytes, error));
+    if (!self->pieces.all_sole)
+        CUDA_TRY(cudaMemsetAsync(buffer<void>(self, RESULTS), 0, bytes, self->stream),
+                 "clearing results");
+    const ms_range pieces = ms_pieces_of(&self->pieces, records);
+    if (pieces.count == 0)
+        return MS_OK;
+    MS_TRY(upload(self, CELLS, ms_matrix_cells(matrices, 0),
+                  first_cell(shape, ms_matrix_count(shape)) * sizeof(int32_t), error));
+    MS_TRY(MS_RESERVE(self->order, shape->motifs, error));
+    ms_order_by_width(shape, self->order.at);
+    int64_t narrow = shape->motifs;
+    while (narrow > 0 &&
+           !fit_group(self, 1, ms_motif_width(shape, self->order.at[narrow - 1])).words)
+        narrow--;
+    const best_job job = {self->sequences,
+                          buffer<ms_piece>(self, PIECES) + pieces.first,
+                          pieces.count,
+                          records,
+                          buffer<ms_best>(self, RESULTS),
+                          buffer<int32_t>(self, CELLS),
+                          shape->strands,
+                          NULL,
+                          NULL,
+                          0,
+                          0,
+                          NULL};
+    if (narrow > 0)
+        MS_TRY(queue_groups(self, shape, narrow, job, error));
+    return narrow < shape->motifs ? queue_wide(self, shape, narrow, job, error) : MS_OK;
+}
+
+ms_status ms_cuda_best_on_device(ms_backend *backend, const ms_matrices *matrices, ms_range records,
+                                 ms_error *error)
+{
+    session *self;
+    MS_TRY(enter(backend, &self, error));
+    MS_TRY(queue_best(self, matrices, records, error));
+    return finish(self, error);
+}
+
+ms_status cuda_best(ms_backend *backend, const ms_matrices *matrices, ms_range records,
+                    ms_best *best, ms_error *error)
+{
+    session *self;
+    MS_TRY(enter(backend, &self, error));
+    const int64_t motifs = matrices->shape.motifs, round = motifs_per_round(records);
+    for (int64_t first = 0; first < motifs; first += round) {
+        const ms_matrices part = ms_matrices_part(matrices, first, MS_MIN(round, motifs - first));
+        MS_TRY(queue_best(self, &part, records, error));
+        MS_TRY(download(self, buffer<ms_best>(self, RESULTS),
+                        part.shape.motifs * records.count * sizeof *best,
+                        best + first * records.count, error));
+    }
+    return MS_OK;
+}

@@ -1,0 +1,172 @@
+/* One thread's use of a GPU: a stream, the sequences on the device, and buffers that only grow. */
+#pragma once
+
+extern "C" {
+#include "backend/cuda.h"
+#include "backend/pieces.h"
+}
+
+#include <cuda_runtime.h>
+
+ms_status ms_cuda_fail(cudaError_t result, const char *doing, ms_error *error);
+
+/* Returns from the calling function, which has an `error`, if a CUDA call fails. */
+#define CUDA_TRY(call, doing)                          \
+    do {                                               \
+        const cudaError_t result = (call);             \
+        if (result != cudaSuccess)                     \
+            return ms_cuda_fail(result, doing, error); \
+    } while (0)
+
+enum { WARP = 32 };
+constexpr unsigned ALL_LANES = 0xFFFFFFFF;
+
+#define GRID_STRIDE(i, count)                                                     \
+    for (int64_t i = blockIdx.x * (int64_t)blockDim.x + threadIdx.x; i < (count); \
+         i += gridDim.x * (int64_t)blockDim.x)
+
+#define BLOCK_STRIDE(i, count) for (int i = threadIdx.x; i < (count); i += blockDim.x)
+
+/* The device's copy of an ms_sequences. */
+struct device_sequences {
+    const uint8_t *codes;
+    const uint32_t *packed;  /* sixteen bases to a word, the first in the low bits; unknown is 0 */
+    const uint32_t *unknown; /* a bit for each position */
+    const float *inverse;    /* NULL where there is none, like `term_sums` */
+    const uint32_t *term_sums;
+    int64_t positions;
+};
+
+/* Kernels may read `packed` and `unknown` for this many positions past the last. */
+enum { PACKED_PADDING = 4096 };
+
+enum buffer_name {
+    CODES,
+    PACKED,
+    UNKNOWN,
+    INVERSE,
+    TERM_SUMS,
+    PIECES, /* the sequences */
+    CELLS,
+    STARTS,
+    LANES,
+    GROUPS,
+    PENALTIES, /* a call's matrices */
+    RESULTS,
+    REDUCED,
+    HIT_TABLES,
+    HIT_GROUPS,
+    HIT_TARGETS,
+    HIT_PENALTIES, /* the hit plan */
+    BUFFERS
+};
+
+struct session {
+    ms_backend base;
+    int ordinal, multiprocessors;
+    int shared_bytes; /* the most that a block may have */
+    cudaStream_t stream;
+    cudaEvent_t arrived[2];
+    struct {
+        void *at;
+        int64_t bytes;
+    } buffers[BUFFERS];
+
+    /* Pinned memory. Uploads fill it from the front; downloads take its halves in turn. */
+    char *staging;
+    int64_t staging_bytes, staged;
+
+    device_sequences sequences;
+    ms_pieces pieces; /* on the device too, when they are current */
+    MS_ARRAY(int32_t) order;
+    MS_ARRAY(char) host_scratch;
+    int hit_groups, hit_table_bytes; /* 0 until the hit plan is on the device */
+    int64_t hit_cost;
+};
+
+/* The session behind a back end, with its GPU made current on this thread. */
+ms_status enter(ms_backend *backend, session **self, ms_error *error);
+
+ms_status reserve_bytes(session *self, buffer_name name, int64_t bytes, ms_error *error);
+
+template <class T> T *buffer(const session *self, buffer_name name)
+{
+    return static_cast<T *>(self->buffers[name].at);
+}
+
+/* Queues a copy into a buffer, which grows to fit. The host's bytes are free again on return. */
+ms_status upload(session *self, buffer_name name, const void *host, int64_t bytes, ms_error *error);
+
+/* Hands device memory to the host a part at a time, while the next part is on the bus. Parts are
+ * whole multiples of 16 bytes, but for the last. */
+typedef void part_taker(void *context, int64_t offset, const void *part, int64_t bytes);
+ms_status download_parts(session *self, const void *device, int64_t bytes, part_taker *take,
+                         void *context, ms_error *error);
+ms_status download(session *self, const void *device, int64_t bytes, void *host, ms_error *error);
+
+/* Waits for all that is queued, and reports what went wrong in it. */
+ms_status finish(session *self, ms_error *error);
+
+/* Cuts the sequences into pieces and uploads them, unless that is done. */
+ms_status need_pieces(session *self, ms_error *error);
+
+/* The blocks for `items` threads' worth of work: no more than the device runs at once. */
+ms_status grid_for(const session *self, const void *kernel, int threads, int shared_bytes,
+                   int64_t items, int *blocks, ms_error *error);
+
+/* The most results of 8 bytes that one round of a call may keep on the device. */
+enum { MOST_DEVICE_RESULTS = 1 << 26 };
+
+/* The 16 bases from a position on, the first in the low bits. */
+__device__ inline uint32_t bases_at(const uint32_t *packed, int64_t position)
+{
+    const uint32_t *word = packed + (position >> 4);
+    return __funnelshift_r(word[0], word[1], 2 * (unsigned)position);
+}
+
+/* Several groups of matrices, of unequal cost, each have the same `items` to do. Laid end to end
+ * and cut evenly among the blocks, they give each block few tables to load. This is the block's
+ * part of the group that follows `cost_before`. */
+struct share {
+    int64_t first, end;
+};
+
+__device__ inline share share_of(int64_t cost_before, int cost, int64_t total_cost, int64_t items)
+{
+    const int64_t each = (total_cost * items + gridDim.x - 1) / gridDim.x;
+    const int64_t from = blockIdx.x * each - cost_before * items, all = cost * items;
+    if (from >= all || from + each <= 0)
+        return {0, 0};
+    return {(max(from, (int64_t)0) + cost - 1) / cost, (min(from + each, all) + cost - 1) / cost};
+}
+
+/* The back end's calls, each in the file of its kernel. */
+ms_status cuda_load(ms_backend *backend, ms_error *error);
+ms_status cuda_windows(ms_backend *backend, const ms_float_tables *tables, ms_range records,
+                       const motifscan_scores *scores, ms_error *error);
+ms_status cuda_occupancy(ms_backend *backend, const ms_float_tables *tables, ms_mass *masses,
+                         ms_error *error);
+ms_status cuda_best(ms_backend *backend, const ms_matrices *matrices, ms_range records,
+                    ms_best *best, ms_error *error);
+ms_status cuda_wins(ms_backend *backend, const ms_matrices *matrices, int64_t positives,
+                    uint64_t *doubled_wins, ms_error *error);
+ms_status cuda_hits(ms_backend *backend, const ms_hit_plan *plan, ms_range positions, ms_hits *hits,
+                    ms_error *error);
+
+/* What the reductions build on. Both only queue their work. */
+
+ms_status upload_float_tables(session *self, const ms_float_tables *tables, ms_error *error);
+
+/* Some uploaded matrices' scores, as scores[(matrix - matrices.first) * stride + i] for the i-th of
+ * `positions`. */
+ms_status queue_windows(session *self, const ms_float_tables *tables, ms_range matrices,
+                        ms_range positions, float *scores, int64_t stride, ms_error *error);
+
+/* Leaves best[motif][record - records.first] in RESULTS. */
+ms_status queue_best(session *self, const ms_matrices *matrices, ms_range records, ms_error *error);
+
+/* How many motifs to give queue_best at a time. Their cells must be countable in 31 bits. */
+static inline int64_t motifs_per_round(ms_range records)
+{
+    return ms_clamp(MOST_DEVICE_RESULTS / records.count / WARP, 1, 2048) * WARP;
+}

@@ -1,0 +1,40 @@
+# Enables CUDA and sets MOTIFSCAN_HAS_CUDA, if there is an nvcc that can build for sm_75.
+
+# NVIDIA's installers do not put nvcc on PATH, and CMake would not look further.
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(MOTIFSCAN_NVCC nvcc PATHS /usr/local/cuda/bin /opt/cuda/bin)
+  if(NOT MOTIFSCAN_NVCC)
+    return()
+  endif()
+  set(CMAKE_CUDA_COMPILER ${MOTIFSCAN_NVCC} CACHE FILEPATH "CUDA compiler")
+endif()
+
+# Machine code for each generation that this toolkit knows, and PTX of the last for later ones.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(nvcc ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
+  list(GET nvcc 0 nvcc)
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE known ERROR_QUIET)
+  set(architectures)
+  foreach(architecture 75 80 90 100 110 120)
+    if(known MATCHES "sm_${architecture}\n")
+      list(APPEND architectures ${architecture}-real)
+      set(newest ${architecture})
+    endif()
+  endforeach()
+  if(NOT architectures)
+    message(STATUS "${nvcc} cannot build for sm_75; CUDA 11.2 or later is needed")
+    return()
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest}-virtual CACHE STRING "GPUs to build for")
+endif()
+
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+# Without exceptions and guarded statics, the host code needs no C++ runtime.
+string(APPEND CMAKE_CUDA_FLAGS " -Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics")
+if(MOTIFSCAN_WERROR)
+  string(APPEND CMAKE_CUDA_FLAGS " -Werror=all-warnings")
+endif()
+set(MOTIFSCAN_HAS_CUDA TRUE)
