@@ -175,6 +175,96 @@ MOTIFSCAN_API motifscan_status motifscan_auroc(motifscan_handle *handle,
                                                int64_t positives, double *fitness,
                                                motifscan_error *error);
 
+/* ---- Scanning files of any size for hits ---- */
+
+typedef struct motifscan_motifs motifscan_motifs;
+
+/* Makes an empty set of motifs. Scans only read a set, so they may share one. */
+MOTIFSCAN_API motifscan_status motifscan_motifs_create(motifscan_motifs **motifs,
+                                                       motifscan_error *error);
+
+MOTIFSCAN_API void motifscan_motifs_free(motifscan_motifs *motifs);
+
+/* Appends the motifs of a MEME or JASPAR file. A call that fails leaves the set as it was. */
+MOTIFSCAN_API motifscan_status motifscan_motifs_add_file(motifscan_motifs *motifs, const char *path,
+                                                         motifscan_error *error);
+
+/* Appends a motif from counts[width][4]. `name` may be NULL. */
+MOTIFSCAN_API motifscan_status motifscan_motifs_add_counts(motifscan_motifs *motifs, const char *id,
+                                                           const char *name, const double *counts,
+                                                           int32_t width, motifscan_error *error);
+
+MOTIFSCAN_API int64_t motifscan_motif_count(const motifscan_motifs *motifs);
+
+/* NULL, NULL and -1 if there is no such motif. */
+MOTIFSCAN_API const char *motifscan_motif_id(const motifscan_motifs *motifs, int64_t motif);
+MOTIFSCAN_API const char *motifscan_motif_name(const motifscan_motifs *motifs, int64_t motif);
+MOTIFSCAN_API int32_t motifscan_motif_width(const motifscan_motifs *motifs, int64_t motif);
+
+typedef enum {
+    MOTIFSCAN_P_VALUE = 0,       /* hits have at most this p-value */
+    MOTIFSCAN_MIN_SCORE = 1,     /* hits score at least this, in nats */
+    MOTIFSCAN_RELATIVE_SCORE = 2 /* the same, from a motif's worst score (0) to its best (1) */
+} motifscan_threshold;
+
+typedef struct {
+    const char *sequence; /* its name */
+    const uint8_t *codes; /* the window's bases on the forward strand, 0 to 3 */
+    int64_t start;        /* 0-based, on the forward strand */
+    double p_value;
+    double q_value; /* NaN unless asked for */
+    float score;
+    int32_t motif; /* its place in the set */
+    int32_t width;
+    int32_t strand; /* 0 forward, 1 reverse */
+} motifscan_hit;
+
+typedef struct {
+    int64_t sequences, bases, rows; /* so far; a row is a hit, or a line of a table */
+    double fraction;                /* of the input, from 0 to 1; negative for a pipe */
+} motifscan_progress;
+
+typedef struct {
+    size_t size; /* set by motifscan_scan_options_init */
+    motifscan_threshold threshold_kind;
+    int32_t
+        q_values; /* non-zero: Benjamini-Hochberg q-values for each motif, by a second reading */
+    double threshold;   /* default: a p-value of 1e-4 */
+    double pseudocount; /* default 0.1 */
+
+    const char *regions;   /* a BED or narrowPeak file, or NULL for whole sequences */
+    int64_t center;        /* if positive, this many bases around each region's summit or middle */
+    int32_t shard, shards; /* the shard-th of so many parts, from 1; both 0 for all */
+
+    /* Results go to `on_hits` or `on_counts` if one is set, and otherwise to a file. Callbacks are
+     * called in order and one at a time, but from any thread; what they are given lasts until they
+     * return. One that returns non-zero cancels the scan. */
+    int (*on_hits)(void *context, const motifscan_hit *hits, int64_t count);
+    /* Once for each sequence, or each line of `regions`, with the number of hits of each motif.
+     * `region` is NULL without regions. */
+    int (*on_counts)(void *context, const char *sequence, const char *region,
+                     const int64_t *counts);
+    int (*on_progress)(void *context, const motifscan_progress *progress); /* may be NULL */
+    void *context;
+
+    const char *output; /* "-" is standard output; a name that ends in .gz is BGZF */
+    const char *format; /* "tsv", "bed" or "gff3"; NULL goes by the output's name */
+    int32_t index;      /* non-zero: a tabix index beside a BGZF output */
+    int32_t reserved;
+} motifscan_scan_options;
+
+/* Fills in the defaults. `size` is sizeof *scan. */
+MOTIFSCAN_API void motifscan_scan_options_init(motifscan_scan_options *scan, size_t size);
+
+/* Finds every hit in some FASTA files, in bounded memory, by sequence, start, motif and strand.
+ * Only the background's order-0 frequencies count, and here it may also be "input", which estimates
+ * them from the files. NULL `options` are the defaults. */
+MOTIFSCAN_API motifscan_status motifscan_scan(const motifscan_motifs *motifs,
+                                              const char *const *paths, int32_t path_count,
+                                              const motifscan_options *options,
+                                              const motifscan_scan_options *scan,
+                                              motifscan_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -56,6 +56,14 @@ int64_t ms_origin_size(const ms_origin *origin)
     return S_ISREG(facts.st_mode) ? facts.st_size : -1;
 }
 
+bool ms_origin_is_pipe(const ms_origin *origin)
+{
+    struct stat facts;
+    return ms_origin_size(origin) < 0 &&
+           (strcmp(origin->path, "-") == 0 ||
+            (stat(origin->path, &facts) == 0 && !S_ISDIR(facts.st_mode)));
+}
+
 static ms_status copy_all(int from, const char *name, int to, ms_error *error)
 {
     char bytes[STORED_BYTES];

@@ -18,6 +18,9 @@ const char *ms_display_name(const char *path);
 /* The size of a regular file, or -1 for what can be read only once. */
 int64_t ms_origin_size(const ms_origin *origin);
 
+/* Whether it is there, and can be read only once. */
+bool ms_origin_is_pipe(const ms_origin *origin);
+
 /* Makes an origin fit to be read again and again: a pipe is copied to a scratch file, which the
  * caller closes. */
 ms_status ms_origin_keep(ms_origin *origin, ms_error *error);

@@ -22,7 +22,7 @@ ms_status ms_labels_add(ms_labels *labels, const ms_record *record, ms_error *er
 void ms_labels_free(ms_labels *labels);
 
 /* The forward-strand coordinate at which a window in the labelled record starts. */
-static inline int64_t ms_label_place(const ms_label *label, int64_t offset, int width)
+static inline int64_t ms_label_place(const ms_label *label, int64_t offset, int64_t width)
 {
     return label->reversed ? label->start - offset - width : label->start + offset;
 }

@@ -279,7 +279,10 @@ ms_status ms_source_count_bases(ms_source *source, int64_t *bases, ms_error *err
     *bases = source->total;
     if (!source->genome)
         MS_TRY(count_by_index(source, bases, error));
-    return *bases >= 0 ? MS_OK : count_by_reading(source, bases, error);
+    if (*bases < 0)
+        MS_TRY(count_by_reading(source, bases, error));
+    source->guessed_bases = *bases;
+    return MS_OK;
 }
 
 double ms_source_progress(const ms_source *source)
