@@ -98,7 +98,5 @@ target_link_libraries(internals INTERFACE settings motifscan_static ${dependenci
 # ---- Programs ----
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
 add_executable(motifscan ${cli_sources})
 target_link_libraries(motifscan PRIVATE internals)
-endif()
