@@ -17,6 +17,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # ---- Dependencies ----
 
@@ -100,3 +101,15 @@ target_link_libraries(internals INTERFACE settings motifscan_static ${dependenci
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(motifscan ${cli_sources})
 target_link_libraries(motifscan PRIVATE internals)
+
+add_subdirectory(tools/benchmark)
+
+if(MOTIFSCAN_TESTS)
+  pkg_check_modules(CHECK IMPORTED_TARGET check>=0.13)
+  if(CHECK_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+  else()
+    message(STATUS "Not building the tests, which need Check")
+  endif()
+endif()

@@ -16,7 +16,8 @@ static const double NANOSECONDS_PER_SCORE[2][MS_KERNELS] = {
 static const double LAUNCH_SECONDS = 20e-6, BUS_BYTES_PER_SECOND = 50e9,
                     CORE_BYTES_PER_SECOND = 10e9;
 
-/* A measured time rises by no more than this in a call, so one interruption changes little. */
+/* The faster one's time rises by no more than this in a call, so one interruption changes little.
+ */
 static const double LARGEST_RISE = 1.05;
 
 double ms_guess_seconds(const ms_call_size *size, ms_processor processor)
@@ -46,10 +47,11 @@ ms_processor ms_chooser_pick(ms_chooser *chooser, const ms_call_size *size)
     ms_timing *timing = class_of(chooser, size);
     const double cpu = expected_seconds(timing, size, MS_ON_CPU);
     const double gpu = expected_seconds(timing, size, MS_ON_GPU);
-    /* Where it is close, the loser is tried again now and then. */
-    const bool retry =
-        MS_MAX(cpu, gpu) < 2 * MS_MIN(cpu, gpu) && ++timing->calls % RETRIAL_EVERY == 0;
-    return (gpu < cpu) != retry ? MS_ON_GPU : MS_ON_CPU;
+    /* Machines change, so the slower one is tried again, as rarely as it is slow. */
+    timing->retrying = ++timing->calls * MS_MIN(cpu, gpu) >= RETRIAL_EVERY * MS_MAX(cpu, gpu);
+    if (timing->retrying)
+        timing->calls = 0;
+    return (gpu < cpu) != timing->retrying ? MS_ON_GPU : MS_ON_CPU;
 }
 
 double ms_chooser_learn(ms_chooser *chooser, const ms_call_size *size, ms_processor processor,
@@ -57,9 +59,9 @@ double ms_chooser_learn(ms_chooser *chooser, const ms_call_size *size, ms_proces
 {
     ms_timing *timing = class_of(chooser, size);
     double rate = seconds / size->scores;
-    if (timing->trials[processor] > 0)
+    if (timing->trials[processor] > 0 && !timing->retrying)
         rate = MS_MIN(rate, timing->seconds_per_score[processor] * LARGEST_RISE);
     timing->seconds_per_score[processor] = (float)rate;
-    timing->trials[processor] = (uint16_t)MS_MIN(timing->trials[processor] + 1, TRIALS);
+    timing->trials[processor] = (uint8_t)MS_MIN(timing->trials[processor] + 1, TRIALS);
     return expected_seconds(timing, size, processor);
 }

@@ -28,7 +28,9 @@ typedef struct {
 
 typedef struct {
     float seconds_per_score[2];
-    uint16_t trials[2], calls;
+    uint8_t trials[2];
+    bool retrying;
+    uint32_t calls; /* since the slower one was last tried */
 } ms_timing;
 
 enum { MS_SIZE_CLASSES = 192 };

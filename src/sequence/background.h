@@ -36,7 +36,7 @@ typedef struct {
 static inline ms_context ms_context_after(ms_context context, uint8_t code, int longest)
 {
     if (code == MS_UNKNOWN)
-        return (ms_context){0};
+        return (ms_context){0, 0};
     const int length = MS_MIN(context.length + 1, longest);
     return (ms_context){(context.word << 2 | code) & ((1U << 2 * length) - 1), length};
 }

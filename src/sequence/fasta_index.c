@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <htslib/bgzf.h>
 #include <htslib/faidx.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -101,12 +103,10 @@ static ms_status check_entries(ms_fasta_index *index, BGZF *file, ms_lines *line
 static bool is_fresh(const char *path, const char *ending)
 {
     struct stat fasta, companion;
-    ms_text name = {0};
-    const bool fresh = ms_text_printf(&name, NULL, "%s%s", path, ending) == MS_OK &&
-                       stat(path, &fasta) == 0 && stat(name.at, &companion) == 0 &&
-                       S_ISREG(fasta.st_mode) && companion.st_mtime >= fasta.st_mtime;
-    free(name.at);
-    return fresh;
+    char name[PATH_MAX];
+    return snprintf(name, sizeof name, "%s%s", path, ending) < (int)sizeof name &&
+           stat(path, &fasta) == 0 && stat(name, &companion) == 0 && S_ISREG(fasta.st_mode) &&
+           companion.st_mtime >= fasta.st_mtime;
 }
 
 static bool can_seek(BGZF *file, const char *path)

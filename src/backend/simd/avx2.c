@@ -33,12 +33,6 @@ MS_INLINE floats fused(floats a, floats b, floats c)
     return _mm256_fmadd_ps(a, b, c);
 }
 
-MS_INLINE floats pick_floats(const void *table, ints index)
-{
-    const __m256i row = _mm256_broadcastsi128_si256(_mm_loadu_si128(table));
-    return _mm256_permutevar_ps((__m256)row, (__m256i)index);
-}
-
 MS_INLINE bytes pick_bytes(const void *table, bytes index)
 {
     const __m256i row = _mm256_broadcastsi128_si256(_mm_loadu_si128(table));

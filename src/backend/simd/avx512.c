@@ -33,12 +33,6 @@ MS_INLINE floats fused(floats a, floats b, floats c)
     return _mm512_fmadd_ps(a, b, c);
 }
 
-MS_INLINE floats pick_floats(const void *table, ints index)
-{
-    const __m512i row = _mm512_broadcast_i32x4(_mm_loadu_si128(table));
-    return _mm512_permutevar_ps((__m512)row, (__m512i)index);
-}
-
 MS_INLINE bytes pick_bytes(const void *table, bytes index)
 {
     return (bytes)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128(table)),

@@ -93,7 +93,7 @@ MS_INLINE void multiply_columns(running_products *running, const ms_float_cell *
 {
     for (int k = 0; k < columns; k++, cells += 4)
         for (int v = 0; v < IN_FLIGHT; v++) {
-            const floats ratio = pick_floats(cells, *(const ints *)&bases[k + v * INTS]);
+            const floats ratio = (floats)pick_bytes(cells, *(const bytes *)&bases[k + v * INTS]);
             floats scale = all_floats(1);
             if (inverse)
                 scale = *(const floats *)&inverse[k + v * INTS];
@@ -132,9 +132,10 @@ MS_INLINE void multiply_block(const ms_float_cell *cells, int width, const int32
 static void products(const ms_float_cell *cells, int width, const uint8_t *codes,
                      const float *inverse, int count, float *scores)
 {
+    /* Each base as the indexes of its ratio's four bytes in a column. */
     int32_t bases[MS_TILE + BLOCK + MS_MAX_WIDTH];
     for (int i = 0; i < count + BLOCK + width; i++)
-        bases[i] = codes[i] & 3;
+        bases[i] = (codes[i] & 3) * 0x04040404 + 0x03020100;
     for (int j = 0; j < count; j += BLOCK) {
         if (inverse)
             multiply_block(cells, width, bases + j, inverse + j, scores + j);

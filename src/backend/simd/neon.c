@@ -38,11 +38,6 @@ MS_INLINE bytes pick_bytes(const void *table, bytes index)
     return (bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)index);
 }
 
-MS_INLINE floats pick_floats(const void *table, ints index)
-{
-    return (floats)pick_bytes(table, (bytes)(index * 0x04040404 + 0x03020100));
-}
-
 MS_INLINE uint64_t open_bytes(bytes sums)
 {
     const bytes weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};

@@ -4,7 +4,6 @@
  *   add_bytes, add_halves   unsigned sums that saturate
  *   least_halves, most_halves, most_ints
  *   fused                   a * b + c, rounded once
- *   pick_floats             lanes of a table of four floats, by index
  *   pick_bytes              lanes of a table of sixteen bytes, by index
  *   open_bytes              a bit for each byte that is not 255 */
 #ifndef MS_BACKEND_SIMD_VECTORS_H

@@ -1,0 +1,186 @@
+/* Whole calls through the public API: from theta in the caller's memory to results there. */
+#include "base/error.h"
+#include "timings.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    motifscan_handle *handle;
+    motifscan_population population;
+    motifscan_scores scores;
+    motifscan_site *sites;
+    double *fitness;
+} call;
+
+static motifscan_handle *open_handle(const char *device, int threads, int strands)
+{
+    motifscan_options options;
+    motifscan_handle *handle;
+    motifscan_options_init(&options, sizeof options);
+    options.device = device;
+    options.threads = threads;
+    options.strands = strands;
+    must(motifscan_create(&options, &handle, &failure));
+    return handle;
+}
+
+static void replace_sequences(motifscan_handle *handle, const uint8_t *codes, int64_t count,
+                              int64_t length)
+{
+    motifscan_clear(handle);
+    for (int64_t i = 0; i < count; i++, codes += length)
+        must(motifscan_add_codes(handle, &codes, &length, 1, &failure));
+}
+
+static void score_windows(void *context)
+{
+    call *self = context;
+    must(motifscan_window_scores(self->handle, &self->population, NULL, &self->scores, &failure));
+}
+
+static void find_best(void *context)
+{
+    call *self = context;
+    must(motifscan_best_windows(self->handle, &self->population, NULL, self->sites, &failure));
+}
+
+static void find_aurocs(void *context)
+{
+    call *self = context;
+    must(motifscan_auroc(self->handle, &self->population,
+                         motifscan_sequence_count(self->handle) / 2, self->fitness, &failure));
+}
+
+enum { FEW = 400 };
+
+typedef struct {
+    const uint8_t *codes;
+    const double *theta;
+    double b[FEW + WIDTH], scores[FEW];
+} plain_loop;
+
+static void run_plain_loop(void *context)
+{
+    plain_loop *self = context;
+    for (int j = 0; j < FEW; j++) {
+        double sum = 0;
+        for (int k = 0; k < WIDTH; k++)
+            sum += log(self->theta[4 * k + self->codes[j + k]] / self->b[j + k] + 1e-7);
+        self->scores[j] = sum;
+    }
+}
+
+void time_small_call(char **arguments)
+{
+    (void)arguments;
+    ms_random random = {1};
+    plain_loop plain = {.codes = random_codes(FEW + WIDTH, &random),
+                        .theta = random_thetas(1, &random)};
+    for (int i = 0; i < FEW + WIDTH; i++)
+        plain.b[i] = 0.1 + 0.3 * ms_random_unit(&random);
+    double values[FEW + WIDTH];
+    call ours = {.handle = open_handle("auto", 0, 1)};
+    replace_sequences(ours.handle, plain.codes, 1, FEW + WIDTH - 1);
+    must(motifscan_set_background(ours.handle, (const void *[]){plain.b}, MOTIFSCAN_DOUBLE,
+                                  &failure));
+    motifscan_population_init(&ours.population, sizeof ours.population, plain.theta,
+                              MOTIFSCAN_DOUBLE, 1, WIDTH);
+    motifscan_scores_init(&ours.scores, sizeof ours.scores, values, MOTIFSCAN_DOUBLE, 1,
+                          FEW + WIDTH - 1);
+    report("plain", time_call(run_plain_loop, &plain, 0.1));
+    report("motifscan", time_call(score_windows, &ours, 0.1));
+    for (int j = 0; j < FEW; j++)
+        if (!(fabs(values[j] - plain.scores[j]) < 1e-3))
+            must(MS_FAIL(&failure, INPUT, "the two disagree at window %d", j));
+    motifscan_free(ours.handle);
+}
+
+void time_one_core(char **arguments)
+{
+    (void)arguments;
+    enum { BASES = 1000000 };
+    ms_random random = {2};
+    const uint8_t *codes = random_codes((int64_t)SEQUENCES * LENGTH, &random);
+    const double *genes = random_thetas(CANDIDATES, &random);
+    call dense = {.handle = open_handle("cpu", 1, 1)};
+    replace_sequences(dense.handle, codes, 1, BASES);
+    motifscan_population_init(&dense.population, sizeof dense.population, genes, MOTIFSCAN_DOUBLE,
+                              1, WIDTH);
+    motifscan_scores_init(&dense.scores, sizeof dense.scores, must_allocate(BASES, sizeof(float)),
+                          MOTIFSCAN_FLOAT, 1, BASES);
+    report("dense", (BASES - WIDTH + 1) / time_call(score_windows, &dense, 0.1));
+
+    call population = {.handle = open_handle("cpu", 1, 2),
+                       .sites =
+                           must_allocate((int64_t)CANDIDATES * SEQUENCES, sizeof(motifscan_site)),
+                       .fitness = must_allocate(CANDIDATES, sizeof(double))};
+    replace_sequences(population.handle, codes, SEQUENCES, LENGTH);
+    motifscan_population_init(&population.population, sizeof population.population, genes,
+                              MOTIFSCAN_DOUBLE, CANDIDATES, WIDTH);
+    const double scores = 2.0 * CANDIDATES * SEQUENCES * (LENGTH - WIDTH + 1);
+    report("population", scores / time_call(find_best, &population, 0));
+    report("auroc", scores / time_call(find_aurocs, &population, 0));
+    motifscan_free(dense.handle);
+    motifscan_free(population.handle);
+}
+
+void time_auroc_call(char **arguments)
+{
+    (void)arguments;
+    ms_random random = {3};
+    call ours = {.handle = open_handle("cuda", 0, 2),
+                 .fitness = must_allocate(CANDIDATES, sizeof(double))};
+    replace_sequences(ours.handle, random_codes((int64_t)SEQUENCES * LENGTH, &random), SEQUENCES,
+                      LENGTH);
+    motifscan_population_init(&ours.population, sizeof ours.population,
+                              random_thetas(CANDIDATES, &random), MOTIFSCAN_DOUBLE, CANDIDATES,
+                              WIDTH);
+    report("call", time_call(find_aurocs, &ours, 0.1));
+    motifscan_free(ours.handle);
+}
+
+static const int64_t SIZES[] = {1000000000, 100000000, 10000000, 1000000, 100000, 10000, 2000, 400};
+
+/* Windows are counted over all candidates and strands. */
+static double time_size(call *self, bool dense, int64_t windows, const uint8_t *codes,
+                        double warm_up)
+{
+    const int64_t per_sequence = 2 * (int64_t)(LENGTH - WIDTH + 1);
+    self->population.count =
+        dense ? 1 : (int64_t)fmax(1, fmin(256, (double)windows / (200.0 * (double)per_sequence)));
+    if (dense)
+        replace_sequences(self->handle, codes, 1, windows + WIDTH - 1);
+    else
+        replace_sequences(self->handle, codes, windows / per_sequence / self->population.count,
+                          LENGTH);
+    return time_call(dense ? score_windows : find_aurocs, self, warm_up);
+}
+
+/* One handle for each device sees every size, the largest first, so `auto` has started the GPU by
+ * the time that it meets sizes where using it would be a mistake. */
+void time_sizes(char **arguments)
+{
+    (void)arguments;
+    static const char *const devices[] = {"cpu", "cuda", "auto"};
+    ms_random random = {4};
+    const uint8_t *codes = random_codes(SIZES[0] + WIDTH, &random);
+    call self = {.fitness = must_allocate(CANDIDATES, sizeof(double))};
+    motifscan_population_init(&self.population, sizeof self.population,
+                              random_thetas(CANDIDATES, &random), MOTIFSCAN_DOUBLE, 1, WIDTH);
+    motifscan_scores_init(&self.scores, sizeof self.scores,
+                          must_allocate(SIZES[0] + WIDTH, sizeof(float)), MOTIFSCAN_FLOAT, 1, 0);
+    for (int dense = 0; dense < 2; dense++)
+        for (int device = 0; device < 3; device++) {
+            self.handle = open_handle(devices[device], 0, dense ? 1 : 2);
+            for (size_t i = 0; i < sizeof SIZES / sizeof *SIZES; i++) {
+                char name[64];
+                snprintf(name, sizeof name, "%s %lld %s", dense ? "windows" : "AUROC",
+                         (long long)SIZES[i], devices[device]);
+                report(name,
+                       time_size(&self, dense, SIZES[i], codes, i == 0 && device == 2 ? 2 : 0.05));
+            }
+            motifscan_free(self.handle);
+        }
+}
