@@ -7,8 +7,14 @@
 
 ms_status ms_lines_open(ms_lines *lines, const char *path, const ms_warner *warner, ms_error *error)
 {
+    return ms_lines_open_origin(lines, &(ms_origin){.path = path}, warner, error);
+}
+
+ms_status ms_lines_open_origin(ms_lines *lines, const ms_origin *origin, const ms_warner *warner,
+                               ms_error *error)
+{
     *lines = (ms_lines){0};
-    MS_TRY(ms_cursor_open(&lines->cursor, &(ms_origin){.path = path}, 1, warner, error));
+    MS_TRY(ms_cursor_open(&lines->cursor, origin, 1, warner, error));
     return ms_lines_next(lines, error);
 }
 

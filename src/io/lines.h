@@ -14,6 +14,8 @@ typedef struct {
 /* Opens at the first line. Close the lines even if this fails. */
 ms_status ms_lines_open(ms_lines *lines, const char *path, const ms_warner *warner,
                         ms_error *error);
+ms_status ms_lines_open_origin(ms_lines *lines, const ms_origin *origin, const ms_warner *warner,
+                               ms_error *error);
 ms_status ms_lines_next(ms_lines *lines, ms_error *error);
 void ms_lines_close(ms_lines *lines);
 

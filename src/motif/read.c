@@ -31,9 +31,15 @@ static ms_status read_any(ms_draft *draft, ms_error *error)
 ms_status ms_motifs_read(ms_motifs *motifs, const char *path, const ms_warner *warner,
                          ms_error *error)
 {
+    return ms_motifs_read_origin(motifs, &(ms_origin){.path = path}, warner, error);
+}
+
+ms_status ms_motifs_read_origin(ms_motifs *motifs, const ms_origin *origin, const ms_warner *warner,
+                                ms_error *error)
+{
     ms_lines lines;
     ms_draft draft = {.lines = &lines, .motifs = motifs};
-    ms_status status = ms_lines_open(&lines, path, warner, error);
+    ms_status status = ms_lines_open_origin(&lines, origin, warner, error);
     if (status == MS_OK)
         status = read_any(&draft, error);
     ms_lines_close(&lines);

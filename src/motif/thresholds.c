@@ -90,7 +90,8 @@ static double best_p_value(const int32_t *cells, int width, const double b0[4])
 static ms_status find_budget(const tail_job *job, int64_t motif, ms_tail *tail, ms_error *error)
 {
     ms_motif_threshold *own = &job->thresholds->motifs[motif];
-    const double *b0 = job->thresholds->b0, value = job->threshold.value;
+    const double *b0 = job->thresholds->b0;
+    const double value = job->threshold.each ? job->threshold.each[motif] : job->threshold.value;
     int width;
     const int32_t *cells = forward_cells(job->thresholds, motif, &width);
     own->best_score = ms_best_possible(cells, width);

@@ -11,6 +11,7 @@
 typedef struct {
     motifscan_threshold kind;
     double value;
+    const double *each; /* if not NULL, a value for each motif in its place */
 } ms_threshold;
 
 /* At the loosest threshold a table has tens of thousands of values for each motif, so text output

@@ -69,6 +69,16 @@ static void shuffle_known(uint8_t *codes, int64_t length, ms_random *random)
     }
 }
 
+void ms_shuffle_codes(uint8_t *codes, int64_t length, ms_random *random)
+{
+    for (int64_t start = 0, end; start < length; start = end + 1) {
+        const uint8_t *unknown = memchr(codes + start, MS_UNKNOWN, length - start);
+        end = unknown ? unknown - codes : length;
+        if (end - start > 3)
+            shuffle_known(codes + start, end - start, random);
+    }
+}
+
 ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_random *random,
                                    ms_error *error)
 {
@@ -76,12 +86,7 @@ ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_r
     uint8_t *codes;
     MS_TRY(ms_sequences_room(sequences, length, &codes, error));
     memcpy(codes, sequences->codes.at + ms_record_start(sequences, record), length);
-    for (int64_t start = 0, end; start < length; start = end + 1) {
-        const uint8_t *unknown = memchr(codes + start, MS_UNKNOWN, length - start);
-        end = unknown ? unknown - codes : length;
-        if (end - start > 3)
-            shuffle_known(codes + start, end - start, random);
-    }
+    ms_shuffle_codes(codes, length, random);
     sequences->codes.count += length;
     return ms_sequences_end_record(sequences, error);
 }

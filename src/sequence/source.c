@@ -6,6 +6,7 @@
 #include "sequence/fasta_index.h"
 #include "sequence/genome.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,6 +42,9 @@ static ms_status list_origins(ms_source *source, ms_error *error)
         origin->path = source->options.paths[i];
         if (strcmp(origin->path, "-") != 0 && access(origin->path, R_OK) != 0)
             return MS_FAIL_ERRNO(error, origin->path, "open");
+        if (i == 0 && source->options.first_copy > 0 &&
+            (origin->copy = fcntl(source->options.first_copy, F_DUPFD_CLOEXEC, 3)) < 0)
+            return MS_FAIL_ERRNO(error, MS_SCRATCH_NAME, "open");
         if (source->options.rereadable && !source->options.regions)
             MS_TRY(ms_origin_keep(origin, error));
         const int64_t size = ms_origin_size(origin);
