@@ -1,0 +1,207 @@
+#include "ga/corpus.h"
+
+enum { FEWEST_HELD_OUT = 20, AMPLE_HELD_OUT = 500, MOST_SHUFFLES = 40 };
+
+/* Some bases of the input that will be one record. */
+typedef struct {
+    const uint8_t *codes;
+    int64_t length;
+    uint64_t key;
+} piece;
+
+typedef MS_ARRAY(piece) pieces;
+
+static bool has_window(const uint8_t *codes, int64_t length, int width)
+{
+    for (int64_t i = 0, known = 0; i < length; i++) {
+        known = codes[i] == MS_UNKNOWN ? 0 : known + 1;
+        if (known >= width)
+            return true;
+    }
+    return false;
+}
+
+/* Equal sequences get equal keys, and so stay on one side of the split. */
+static uint64_t key_of(const uint8_t *codes, int64_t length, uint64_t seed)
+{
+    uint64_t hash = 0;
+    for (int64_t i = 0; i < length; i++)
+        hash = hash * 33 + codes[i] + 1;
+    return ms_random_stream(seed, hash).state;
+}
+
+/* A best window says little about a long sequence, so those are cut into equal pieces. */
+static ms_status list_pieces(pieces *list, const ms_sequences *sequences, int64_t longest,
+                             int narrowest, uint64_t seed, int64_t *unused, ms_error *error)
+{
+    for (int64_t record = 0; record < ms_record_count(sequences); record++) {
+        const int64_t length = ms_record_length(sequences, record), before = list->count;
+        const int64_t count = ms_divide_up(length, longest);
+        for (int64_t i = 0; i < count; i++) {
+            const int64_t start = length / count * i + MS_MIN(i, length % count);
+            piece next = {ms_record_codes(sequences, record) + start,
+                          length / count + (i < length % count), 0};
+            next.key = key_of(next.codes, next.length, seed);
+            if (has_window(next.codes, next.length, narrowest))
+                MS_TRY_APPEND(*list, next, error);
+        }
+        *unused += list->count == before;
+    }
+    return MS_OK;
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    const piece *one = first, *other = second;
+    if (one->key != other->key)
+        return one->key < other->key ? -1 : 1;
+    return (one->codes > other->codes) - (one->codes < other->codes);
+}
+
+static int compare_lengths(const void *first, const void *second)
+{
+    const piece *one = first, *other = second;
+    return one->length != other->length ? (one->length < other->length ? -1 : 1)
+                                        : compare_keys(first, second);
+}
+
+/* Cuts each piece, around its middle, to the length that the other list has at the same quantile.
+ * Both are in order of length. Gives the share of the bases that is left. */
+static double crop_to(pieces *list, const pieces *other)
+{
+    double before = 0, after = 0;
+    for (int64_t i = 0; i < list->count; i++) {
+        piece *own = &list->at[i];
+        const int64_t peer = (2 * i + 1) * other->count / (2 * list->count);
+        const int64_t length = MS_MIN(own->length, other->at[peer].length);
+        before += (double)own->length;
+        after += (double)length;
+        own->codes += (own->length - length) / 2;
+        own->length = length;
+    }
+    return after / before;
+}
+
+/* A longer sequence has a better best window by chance alone, so both kinds must have the same
+ * lengths. */
+static void match_lengths(pieces lists[2], const ms_warner *warner)
+{
+    for (int kind = 0; kind < 2; kind++)
+        qsort(lists[kind].at, lists[kind].count, sizeof(piece), compare_lengths);
+    const double left = crop_to(&lists[MS_POSITIVES], &lists[MS_CONTROLS]);
+    crop_to(&lists[MS_CONTROLS], &lists[MS_POSITIVES]);
+    if (left < 0.9)
+        ms_warn(warner,
+                "the controls are shorter than the sequences, so the search sees only the middle "
+                "%.0f%% of the sequences; longer controls would let it see all",
+                100 * left);
+}
+
+static ms_status list_kind(pieces *list, const ms_sequences *sequences, const char *what,
+                           int64_t longest, int narrowest, uint64_t seed, const ms_warner *warner,
+                           ms_error *error)
+{
+    const long long records = ms_record_count(sequences);
+    int64_t unused = 0;
+    MS_TRY(list_pieces(list, sequences, longest, narrowest, seed, &unused, error));
+    if (list->count < MS_FEWEST_SEQUENCES && unused > 0)
+        return MS_FAIL(error, INPUT,
+                       "only %lld of the %lld %s have %d known bases in a row, and %d such are "
+                       "needed; give longer sequences or a smaller --width",
+                       records - unused, records, what, narrowest, MS_FEWEST_SEQUENCES);
+    if (list->count < MS_FEWEST_SEQUENCES)
+        return MS_FAIL(error, INPUT, "discovery needs at least %d %s, and was given %lld",
+                       MS_FEWEST_SEQUENCES, what, records);
+    if (unused > 0)
+        ms_warn(warner, "%lld of the %lld %s have no %d known bases in a row, and are left out",
+                (long long)unused, records, what, narrowest);
+    return MS_OK;
+}
+
+static int64_t share_held_out(int64_t count)
+{
+    return MS_MAX(ms_clamp(count / 5, FEWEST_HELD_OUT, AMPLE_HELD_OUT), count / 10);
+}
+
+static ms_status fill(ms_corpus *corpus, pieces lists[2], int kinds, ms_error *error)
+{
+    const bool split = MS_MIN(lists[0].count, lists[kinds - 1].count) >= MS_FEWEST_TO_SPLIT;
+    for (int kind = 0; kind < kinds; kind++) {
+        const pieces *list = &lists[kind];
+        qsort(list->at, list->count, sizeof(piece), compare_keys);
+        for (int64_t i = 0; i < list->count; i++)
+            MS_TRY(ms_sequences_add(&corpus->sets[kind], list->at[i].codes, list->at[i].length,
+                                    error));
+        corpus->held_out[kind] = split ? share_held_out(list->count) : 0;
+    }
+    return MS_OK;
+}
+
+static int longest_of(const pieces *list)
+{
+    int64_t longest = 1;
+    for (int64_t i = 0; i < list->count; i++)
+        longest = MS_MAX(longest, list->at[i].length);
+    return (int)longest;
+}
+
+ms_status ms_corpus_build(ms_corpus *corpus, const ms_sequences *positives,
+                          const ms_sequences *controls, int narrowest, uint64_t seed,
+                          const ms_warner *warner, ms_error *error)
+{
+    pieces lists[2] = {0};
+    ms_status status = list_kind(&lists[MS_POSITIVES], positives, "sequences", MS_LONGEST_PIECE,
+                                 narrowest, seed, warner, error);
+    /* Cut at twice the longest positive, a control's pieces are still as long as that. */
+    if (status == MS_OK && controls)
+        status = list_kind(&lists[MS_CONTROLS], controls, "controls",
+                           2 * (int64_t)longest_of(&lists[MS_POSITIVES]), narrowest, seed, warner,
+                           error);
+    if (status == MS_OK && controls)
+        match_lengths(lists, warner);
+    if (status == MS_OK)
+        status = fill(corpus, lists, controls ? 2 : 1, error);
+    corpus->longest = longest_of(&lists[MS_POSITIVES]);
+    free(lists[MS_POSITIVES].at);
+    free(lists[MS_CONTROLS].at);
+    return status;
+}
+
+ms_status ms_corpus_copy(ms_corpus *to, const ms_corpus *from, ms_error *error)
+{
+    to->longest = from->longest;
+    for (int kind = 0; kind < 2; kind++) {
+        to->held_out[kind] = from->held_out[kind];
+        ms_sequences_truncate(&to->sets[kind], 0);
+        MS_TRY(ms_sequences_append(&to->sets[kind], &from->sets[kind],
+                                   ms_all_records(&from->sets[kind]), error));
+    }
+    return MS_OK;
+}
+
+void ms_corpus_free(ms_corpus *corpus)
+{
+    ms_sequences_free(&corpus->sets[MS_POSITIVES]);
+    ms_sequences_free(&corpus->sets[MS_CONTROLS]);
+}
+
+static ms_range records_of(const ms_corpus *corpus, ms_kind kind, ms_part part)
+{
+    const int64_t count = ms_record_count(&corpus->sets[kind]), held_out = corpus->held_out[kind];
+    if (part == MS_HELD_OUT)
+        return (ms_range){count - held_out, held_out};
+    return (ms_range){0, part == MS_TRAINING ? count - held_out : count};
+}
+
+ms_status ms_corpus_sample(const ms_corpus *corpus, ms_part part, int64_t wanted_controls,
+                           ms_random *random, ms_pool *pool, ms_sample *sample, ms_error *error)
+{
+    MS_TRY(ms_sample_take(sample, &corpus->sets[MS_POSITIVES],
+                          records_of(corpus, MS_POSITIVES, part), error));
+    if (ms_corpus_has_controls(corpus))
+        return ms_sequences_append(&sample->sequences, &corpus->sets[MS_CONTROLS],
+                                   records_of(corpus, MS_CONTROLS, part), error);
+    const int64_t shuffles = (wanted_controls + sample->positives / 2) / sample->positives;
+    return ms_sample_add_shuffles(sample, (int)ms_clamp(shuffles, 1, MOST_SHUFFLES), random, pool,
+                                  error);
+}
