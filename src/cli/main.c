@@ -12,9 +12,11 @@ static const struct {
     const char *name, *purpose;
     ms_command *run;
 } COMMANDS[] = {
+    {"discover", "evolve motifs with a genetic algorithm", ms_command_discover},
     {"scan", "report the windows that pass a threshold", ms_command_scan},
     {"score", "score every window, or each sequence against each motif", ms_command_score},
     {"background", "estimate a Markov background model", ms_command_background},
+    {"convert", "write motifs in another format, or draw their logos", ms_command_convert},
     {"devices", "list the CPU paths and GPUs, and why any is unusable", ms_command_devices},
 };
 
@@ -27,7 +29,7 @@ static void print_usage(FILE *stream)
         fprintf(stream, "  %-12s%s\n", COMMANDS[i].name, COMMANDS[i].purpose);
     fputs("\nExamples:\n"
           "  motifscan discover peaks.fa -o out\n"
-          "  motifscan scan out/motifs.meme genome.fa -o hits.tsv.gz --index\n"
+          "  motifscan scan --as-discovered out/motifs.meme genome.fa -o hits.tsv.gz --index\n"
           "  motifscan score jaspar.txt peaks.fa --reduce best -o scores.npy\n\n"
           "'motifscan COMMAND --help' lists a command's options, and 'motifscan --version' the "
           "version.\n",

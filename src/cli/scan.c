@@ -2,11 +2,15 @@
 
 #include "cli/commands.h"
 #include "cli/common.h"
+#include "jobs/discovered.h"
 
-static ms_status run(ms_common *common, char **operands, int count, ms_error *error)
+static ms_status run(ms_common *common, ms_discovered *discovered, char **operands, int count,
+                     ms_error *error)
 {
     MS_TRY(ms_common_take_sequences(common, operands + 1, count - 1, error));
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
+    if (discovered)
+        MS_TRY(ms_job_as_discovered(&common->job, discovered, operands[0], &common->motifs, error));
     ms_job_summary summary;
     MS_TRY(ms_job_scan(&common->job, &common->motifs, NULL, &summary, error));
     ms_terminal_summary(&common->terminal, &summary, common->motifs.count, "hit");
@@ -28,6 +32,12 @@ ms_status ms_command_scan(char **arguments, int count, ms_error *error)
         .fewest_operands = 2,
         .most_operands = INT32_MAX};
     ms_common common;
+    ms_discovered discovered = {0};
+    bool as_discovered = false;
+    ms_add_flag(&syntax, (ms_flag){"as-discovered", 0, NULL,
+                                   "use the thresholds, background and strands that\n"
+                                   "'motifscan discover' recorded in MOTIFS",
+                                   ms_set_switch, &as_discovered, 0, 0});
     ms_add_flag(&syntax,
                 (ms_flag){"q-values", 0, NULL, "add each motif's Benjamini-Hochberg q-values",
                           ms_set_switch, &common.job.q_values, 0, 0});
@@ -37,7 +47,8 @@ ms_status ms_command_scan(char **arguments, int count, ms_error *error)
     ms_common_start(&common, &syntax, MS_ALL_FLAGS);
     ms_status status = ms_parse_flags(&syntax, arguments, &count, error);
     if (status == MS_OK && count >= 0)
-        status = run(&common, arguments, count, error);
+        status = run(&common, as_discovered ? &discovered : NULL, arguments, count, error);
+    ms_discovered_free(&discovered);
     ms_common_free(&common);
     return status;
 }

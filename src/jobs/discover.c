@@ -1,0 +1,251 @@
+#include "jobs/discover.h"
+
+#include "base/clock.h"
+#include "io/file.h"
+#include "jobs/discovered.h"
+#include "jobs/scan.h"
+#include "motif/library.h"
+#include "motif/read.h"
+#include "report/findings.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOTIFS, SITES, GENERATIONS, SUMMARY, REPORT, FILES };
+
+static const char *const FILE_NAMES[FILES] = {"motifs.meme", "sites.tsv", "generations.tsv",
+                                              "summary.json", "report.html"};
+
+typedef struct {
+    ms_discover_options options;
+    ms_text paths[FILES];
+    ms_origin input; /* is read again for the sites, so a pipe is kept */
+    ms_sequences positives, controls;
+    ms_motifs start, library, motifs;
+    ms_matches *matches;
+    ms_device *device;
+    ms_pool *pool;
+    ms_discovery discovery;
+    ms_findings findings;
+    ms_text text;
+} discover_job;
+
+/* ---- Before the search ---- */
+
+static ms_status check_options(ms_discover_options *options, ms_error *error)
+{
+    const ms_source_options *source = &options->job.source;
+    if (source->center > 0 && !source->regions)
+        return MS_FAIL(error, ARGUMENT, "--center goes with --regions");
+    if (options->control_regions && !options->control && !source->regions)
+        return MS_FAIL(error, ARGUMENT,
+                       "--control-regions needs a genome: give --regions, or --control GENOME");
+    if (source->regions && (strcmp(source->regions, "-") == 0 ||
+                            ms_origin_is_pipe(&(ms_origin){.path = source->regions})))
+        return MS_FAIL(error, ARGUMENT, "discover reads --regions twice, so it cannot be a pipe");
+    if (strcmp(options->job.output, "-") == 0)
+        return MS_FAIL(error, ARGUMENT, "discover writes a folder, so its output cannot be '-'");
+    return ms_resolve_threads(&options->job.threads, error);
+}
+
+static ms_status name_files(discover_job *self, ms_error *error)
+{
+    const ms_discover_options *options = &self->options;
+    const char *inputs[] = {self->input.path, options->job.source.regions,
+                            options->control, options->control_regions,
+                            options->start,   options->known};
+    int piped = 0;
+    for (int i = 0; i < MS_COUNT_OF(inputs); i++)
+        piped += inputs[i] && strcmp(inputs[i], "-") == 0;
+    if (piped > 1)
+        return MS_FAIL(error, ARGUMENT, "only one input can be '-', standard input");
+    for (int file = 0; file < FILES; file++) {
+        MS_TRY(ms_text_printf(&self->paths[file], error, "%s/%s", options->job.output,
+                              FILE_NAMES[file]));
+        for (int i = 0; i < MS_COUNT_OF(inputs); i++)
+            if (inputs[i] && ms_file_is_same(self->paths[file].at, inputs[i]))
+                return MS_FAIL(error, ARGUMENT, "%s is both an input and an output", inputs[i]);
+    }
+    return MS_OK;
+}
+
+/* Makes the folders that lead to a file, and fails now, not after the search, if it cannot be
+ * written. */
+static ms_status prepare_folder(char *path, ms_error *error)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        const bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
+        const ms_status status = made ? MS_OK : MS_FAIL_ERRNO(error, path, "create the folder");
+        *slash = '/';
+        MS_TRY(status);
+    }
+    ms_output *trial = NULL;
+    const ms_status status = ms_output_open(path, &trial, error);
+    ms_output_close(trial);
+    return status;
+}
+
+static ms_status read_motifs(discover_job *self, ms_error *error)
+{
+    const ms_discover_options *options = &self->options;
+    const ms_warner *warner = &options->job.source.warner;
+    if (options->start) {
+        MS_TRY(ms_motifs_read(&self->start, options->start, warner, error));
+        self->options.search.start = &self->start;
+    }
+    if (options->known ? strcmp(options->known, "none") == 0 : options->rna)
+        return MS_OK;
+    self->findings.library = options->known ? options->known : MS_LIBRARY_NAME;
+    return options->known ? ms_motifs_read(&self->library, options->known, warner, error)
+                          : ms_library_read(&self->library, error);
+}
+
+static ms_status collect(const ms_source_options *options, ms_sequences *sequences, ms_error *error)
+{
+    ms_source *source;
+    MS_TRY(ms_source_open(options, &source, error));
+    const ms_status status = ms_source_collect(source, sequences, NULL, error);
+    ms_source_close(source);
+    return status;
+}
+
+static ms_status read_sequences(discover_job *self, ms_error *error)
+{
+    ms_discover_options *options = &self->options;
+    if (ms_origin_is_pipe(&self->input))
+        MS_TRY(ms_origin_keep(&self->input, error));
+    options->job.source.first_copy = self->input.copy;
+    ms_source_options source = options->job.source;
+    source.threads = options->job.threads;
+    source.follow_strands = options->job.strands == 1;
+    MS_TRY(collect(&source, &self->positives, error));
+    if (!options->control && !options->control_regions)
+        return MS_OK;
+    source.regions = options->control_regions;
+    source.center = source.regions ? source.center : 0;
+    if (options->control) {
+        source.paths = &options->control;
+        source.first_copy = 0;
+    }
+    return collect(&source, &self->controls, error);
+}
+
+/* ---- After it ---- */
+
+static ms_status describe_motif(discover_job *self, int64_t index, ms_error *error)
+{
+    const ms_finding *finding = &self->discovery.findings.at[index];
+    const int width = finding->motif.width;
+    ms_column counts[MS_MAX_WIDTH];
+    char id[32], consensus[MS_MAX_WIDTH + 1];
+    for (int i = 0; i < 4 * width; i++)
+        counts[i / 4][i % 4] =
+            finding->motif.theta[i / 4][i % 4] * (double)MS_MAX(finding->motif.sites, 1);
+    ms_motif_consensus(&(ms_motif){.width = width, .counts = counts}, consensus);
+    for (char *letter = consensus; self->options.rna && (letter = strchr(letter, 'T'));)
+        *letter = 'U';
+    snprintf(id, sizeof id, "motif-%lld", (long long)index + 1);
+    MS_TRY(ms_motifs_add(&self->motifs, id, consensus, (const double *)counts, width, error));
+    self->matches[index] =
+        ms_motifs_closest(&self->motifs.at[index], &self->library, self->options.rna ? 1 : 2);
+    return MS_OK;
+}
+
+typedef ms_status findings_writer(const ms_findings *findings, ms_text *text, ms_error *error);
+
+static ms_status save(discover_job *self, int file, findings_writer *writer, ms_error *error)
+{
+    self->text.count = 0;
+    MS_TRY(writer(&self->findings, &self->text, error));
+    return ms_output_save(self->paths[file].at, &self->text, error);
+}
+
+/* The sites come from the motif file as written, by the code of `scan --as-discovered`, so the two
+ * cannot disagree. */
+static ms_status save_sites(discover_job *self, ms_error *error)
+{
+    ms_job_options scan = self->options.job;
+    scan.output = self->paths[SITES].at;
+    scan.source.warner = (ms_warner){0}; /* the first reading has said it all */
+    scan.progress = NULL;
+    ms_motifs motifs = {0};
+    ms_discovered discovered = {0};
+    ms_job_summary summary = {0};
+    ms_status status = ms_motifs_read(&motifs, self->paths[MOTIFS].at, &scan.source.warner, error);
+    if (status == MS_OK)
+        status = ms_job_as_discovered(&scan, &discovered, self->paths[MOTIFS].at, &motifs, error);
+    if (status == MS_OK)
+        status = ms_job_scan(&scan, &motifs, NULL, &summary, error);
+    self->findings.sites = summary.totals.rows;
+    ms_discovered_free(&discovered);
+    ms_motifs_free(&motifs);
+    return status;
+}
+
+static ms_status report(discover_job *self, double began, ms_text *table, ms_error *error)
+{
+    const ms_discover_options *options = &self->options;
+    MS_TRY(MS_NEW(self->matches, self->discovery.findings.count, error));
+    for (int64_t i = 0; i < self->discovery.findings.count; i++)
+        MS_TRY(describe_motif(self, i, error));
+    self->findings = (ms_findings){.command = options->command,
+                                   .options = &options->search,
+                                   .discovery = &self->discovery,
+                                   .motifs = &self->motifs,
+                                   .matches = self->matches,
+                                   .library = self->findings.library,
+                                   .rna = options->rna,
+                                   .skip_masked = options->job.source.skip_masked,
+                                   .device = ms_device_describe(self->device),
+                                   .threads = options->job.threads};
+    MS_TRY(save(self, MOTIFS, ms_findings_format_meme, error));
+    MS_TRY(save_sites(self, error));
+    self->findings.seconds = ms_now() - began;
+    MS_TRY(save(self, GENERATIONS, ms_findings_format_generations, error));
+    MS_TRY(save(self, SUMMARY, ms_findings_format_json, error));
+    MS_TRY(save(self, REPORT, ms_findings_format_html, error));
+    return ms_findings_format_table(&self->findings, table, error);
+}
+
+static ms_status run(discover_job *self, ms_text *table, ms_error *error)
+{
+    const double began = ms_now();
+    ms_discover_options *options = &self->options;
+    options->search.strands = options->job.strands;
+    options->search.warner = options->job.source.warner;
+    MS_TRY(check_options(options, error));
+    MS_TRY(name_files(self, error));
+    MS_TRY(read_motifs(self, error));
+    MS_TRY(ms_device_open(options->job.device, &options->search.warner, &self->device, error));
+    MS_TRY(read_sequences(self, error));
+    MS_TRY(prepare_folder(self->paths[MOTIFS].at, error));
+    MS_TRY(ms_pool_create(options->job.threads, &self->pool, error));
+    const bool controlled = options->control || options->control_regions;
+    MS_TRY(ms_discover(&options->search, &self->positives, controlled ? &self->controls : NULL,
+                       self->device, self->pool, &self->discovery, error));
+    return report(self, began, table, error);
+}
+
+ms_status ms_job_discover(const ms_discover_options *options, ms_text *table, ms_error *error)
+{
+    discover_job self = {.options = *options, .input = {.path = options->job.source.paths[0]}};
+    const ms_status status = run(&self, table, error);
+    for (int file = 0; file < FILES; file++)
+        free(self.paths[file].at);
+    if (self.input.copy > 0)
+        close(self.input.copy);
+    ms_sequences_free(&self.positives);
+    ms_sequences_free(&self.controls);
+    ms_motifs_free(&self.start);
+    ms_motifs_free(&self.library);
+    ms_motifs_free(&self.motifs);
+    free(self.matches);
+    free(self.text.at);
+    ms_discovery_free(&self.discovery);
+    ms_pool_free(self.pool);
+    ms_device_close(self.device);
+    return status;
+}
