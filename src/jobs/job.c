@@ -17,7 +17,7 @@ ms_job_options ms_job_defaults(void)
 {
     return (ms_job_options){.pseudocount = MS_DEFAULT_PSEUDOCOUNT,
                             .strands = 2,
-                            .threshold = {MOTIFSCAN_P_VALUE, MS_DEFAULT_P_VALUE}};
+                            .threshold = {MOTIFSCAN_P_VALUE, MS_DEFAULT_P_VALUE, NULL}};
 }
 
 ms_status ms_resolve_threads(int *threads, ms_error *error)

@@ -96,8 +96,8 @@ TEST_RUNS(no_filter_loses_a_hit_from_strict_to_loose_thresholds, 8)
     plant_sites(&bench);
     bench_add_awkward_records(&bench);
     bench.sequences.tail = run;
-    const outcome result = check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, limits[run / 2]},
-                                      run % 2 ? INT32_MAX : 0);
+    const outcome result = check_hits(
+        &bench, (ms_threshold){MOTIFSCAN_P_VALUE, limits[run / 2], NULL}, run % 2 ? INT32_MAX : 0);
     ck_assert_int_gt(result.hits, 20);
     if (run < 6)
         ck_assert(result.by_anchor == run % 2);
@@ -113,8 +113,8 @@ TEST_RUNS(every_width_from_1_to_256_has_its_hits, 2)
     plant_sites(&bench);
     for (int64_t record = 0; record < ms_record_count(&bench.sequences); record += 64)
         bench.sequences.codes.at[ms_record_start(&bench.sequences, record)] = MS_UNKNOWN;
-    const outcome result =
-        check_hits(&bench, (ms_threshold){MOTIFSCAN_RELATIVE_SCORE, 0.99}, run ? INT32_MAX : 0);
+    const outcome result = check_hits(&bench, (ms_threshold){MOTIFSCAN_RELATIVE_SCORE, 0.99, NULL},
+                                      run ? INT32_MAX : 0);
     ck_assert_int_gt(result.hits, 200);
     ck_assert(result.by_anchor == run);
     bench_close(&bench);
@@ -134,7 +134,8 @@ TEST(many_positions_of_one_word_are_all_searched)
         OK(ms_sequences_add(&bench.sequences, site, length, &test_error));
     }
     test_add_random(&bench.sequences, 20000, 1e-3, &bench.random);
-    const outcome result = check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, 1e-4}, INT32_MAX);
+    const outcome result =
+        check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, 1e-4, NULL}, INT32_MAX);
     ck_assert(result.by_anchor && result.hits > 200);
     bench_close(&bench);
 }
@@ -147,7 +148,8 @@ TEST_RUNS(a_full_buffer_means_more_passes_and_no_lost_hit, 2)
         test_add_theta(&bench.thetas, 1 + 2 * i, i, 0.1, &bench.random);
     test_add_random(&bench.sequences, run ? 60 : 1500, 0.01, &bench.random);
     ms_engine_limit_hits(bench.engine, run ? 1 : 3000);
-    const outcome result = check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, 1}, INT32_MAX);
+    const outcome result =
+        check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, 1, NULL}, INT32_MAX);
     ck_assert_int_gt(result.calls, 10);
     bench_close(&bench);
 }
@@ -159,7 +161,7 @@ TEST(more_matrices_than_a_digit_of_the_sort_come_in_order)
     for (int i = 0; i < 1300; i++)
         test_add_theta(&bench.thetas, 6 + i % 3, 6, 0, &bench.random);
     test_add_random(&bench.sequences, 2500, 0, &bench.random);
-    ck_assert_int_gt(check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, 1e-3}, INT32_MAX).hits,
-                     2500);
+    ck_assert_int_gt(
+        check_hits(&bench, (ms_threshold){MOTIFSCAN_P_VALUE, 1e-3, NULL}, INT32_MAX).hits, 2500);
     bench_close(&bench);
 }
