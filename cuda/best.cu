@@ -18,7 +18,7 @@ enum {
     LANES_PER_THREAD = 8,
     PARTS = LANES_PER_GROUP / LANES_PER_THREAD, /* threads for a piece */
     ROW_BYTES = 2 * LANES_PER_GROUP,
-    THREADS = 1024,
+    THREADS = 512, /* more would spill registers */
     PLAIN_THREADS = 256,
     IN_FLIGHT = 8, /* windows */
     WIDEST_IN_TABLES = 64,
@@ -115,62 +115,94 @@ static __device__ void build_table(const best_job &job, int number, const group_
     }
 }
 
-/* The depths of eight consecutive windows in the thread's eight matrices, two to a register. */
-static __device__ void sum_depths(const uint32_t *packed, int position, const group_facts &group,
-                                  const char *rows, uint32_t (*depths)[4])
+/* The thread's eight lanes of a row, two to a register. Capped entries never carry. */
+static __device__ void add_row(uint32_t *depths, const char *row)
 {
-    const int bits = 2 * group.word_bases;
-    const uint32_t mask = ((1U << bits) - 1) * ROW_BYTES;
-    for (int word = 0; word < group.words; position += 4 * group.word_bases) {
-        const uint32_t *at = packed + (position >> 4);
-        uint32_t low = __funnelshift_r(at[0], at[1], 2 * position);
-        uint32_t high = __funnelshift_r(at[1], at[2], 2 * position);
+    const uint4 more = *reinterpret_cast<const uint4 *>(row);
+    depths[0] += more.x;
+    depths[1] += more.y;
+    depths[2] += more.z;
+    depths[3] += more.w;
+}
+
+/* A key is a window's depth above its place in the piece, so the least key is the best window. */
+static __device__ uint32_t key_of(const uint32_t *depths, int lane, uint32_t place)
+{
+    return lane % 2 ? __byte_perm(place, depths[lane / 2], 0x7610)
+                    : depths[lane / 2] * 0x10000 + place;
+}
+
+/* The piece's first `count` windows, a multiple of eight, which every lane has. With the table's
+ * shape known, eight windows share the offsets of the words that they have in common. */
+template <int BASES, int WORDS>
+static __device__ void search_evenly(const uint32_t *packed, int shift, int count, const char *rows,
+                                     uint32_t *keys)
+{
+    constexpr int STARTS = IN_FLIGHT + (WORDS - 1) * BASES, SPAN = (STARTS + BASES - 1 + 15) / 16;
+#pragma unroll 1
+    for (int first = 0; first < count; first += IN_FLIGHT) {
+        uint32_t bases[SPAN + 1] = {};
 #pragma unroll
-        for (int step = 0; step < 4; step++, word++) {
-            if (word == group.words)
-                break;
-            const uint32_t scaled = low * ROW_BYTES;
+        for (int i = 0; i < SPAN; i++)
+            bases[i] = bases_at(packed + i, shift + first);
 #pragma unroll
-            for (int j = 0; j < IN_FLIGHT; j++) {
-                const uint4 more =
-                    *reinterpret_cast<const uint4 *>(rows + (scaled >> 2 * j & mask));
-                depths[j][0] += more.x;
-                depths[j][1] += more.y;
-                depths[j][2] += more.z;
-                depths[j][3] += more.w;
+        for (int j = 0; j < IN_FLIGHT; j++) {
+            uint32_t depths[4] = {};
+#pragma unroll
+            for (int word = 0; word < WORDS; word++) {
+                const int start = j + word * BASES;
+                const uint32_t letters =
+                    __funnelshift_r(bases[start / 16], bases[start / 16 + 1], 2 * start);
+                add_row(depths, rows + (letters & ((1 << 2 * BASES) - 1)) * ROW_BYTES +
+                                    (word << 2 * BASES) * ROW_BYTES);
             }
-            low = __funnelshift_r(low, high, bits);
-            high >>= bits;
-            rows += ROW_BYTES << bits;
+#pragma unroll
+            for (int lane = 0; lane < LANES_PER_THREAD; lane++)
+                keys[lane] = min(keys[lane], key_of(depths, lane, first + j));
         }
     }
 }
 
-/* A key is a window's depth above its place in the piece, so the least key is the best window. With
- * TERMS, the depth includes the background's; with RAGGED, some lanes have no window here. */
-template <bool TERMS, bool RAGGED>
-static __device__ void keep_least(const uint32_t (*depths)[4], int first, const ms_piece &piece,
-                                  const lane_facts *lanes, const uint32_t *term_sums,
-                                  uint32_t *keys)
+/* Gives the number of windows searched, which is 0 for a shape that has no code of its own. */
+template <int BASES, int WORDS, int LAST>
+static __device__ int search_if_known(const uint32_t *packed, int shift, int count, int words,
+                                      const char *rows, uint32_t *keys)
 {
+    if (words == WORDS) {
+        search_evenly<BASES, WORDS>(packed, shift, count, rows, keys);
+        return count;
+    }
+    if constexpr (WORDS < LAST)
+        return search_if_known<BASES, WORDS + 1, LAST>(packed, shift, count, words, rows, keys);
+    else
+        return 0;
+}
+
+/* Any one window, which only some lanes may have. With TERMS, a key's depth includes the
+ * background's. */
+template <bool TERMS>
+static __device__ void search_window(const uint32_t *packed, int shift, int place, int known,
+                                     const group_facts &group, uint2 widths,
+                                     const uint32_t *term_sums, const char *rows, uint32_t *keys)
+{
+    const int bits = 2 * group.word_bases;
+    uint32_t depths[4] = {}, bases = 0;
+#pragma unroll 1
+    for (int word = 0; word < group.words; word++, bases >>= bits, rows += ROW_BYTES << bits) {
+        if (word % 4 == 0)
+            bases = bases_at(packed, shift + place + word * group.word_bases);
+        add_row(depths, rows + (bases & ((1U << bits) - 1)) * ROW_BYTES);
+    }
 #pragma unroll
     for (int lane = 0; lane < LANES_PER_THREAD; lane++) {
-        const int width = TERMS || RAGGED ? lanes[lane * PARTS].width : 0;
-        const int windows = ms_piece_windows(&piece, width) - first;
-        uint32_t least = UINT32_MAX;
-#pragma unroll
-        for (int j = 0; j < IN_FLIGHT; j++) {
-            const uint32_t both = depths[j][lane / 2];
-            uint32_t key = lane % 2 ? (both & 0xFFFF0000) | j : both * 0x10000 + j;
-            if (TERMS)
-                key = ((key >> 16) + TERM_BIAS -
-                       (term_sums[first + j + width] - term_sums[first + j]))
-                          << PLACE_BITS |
-                      j;
-            if (!RAGGED || j < windows)
-                least = min(least, key);
-        }
-        keys[lane] = min(keys[lane], least | first);
+        const int width = (int)__byte_perm(lane < 4 ? widths.x : widths.y, 0, 0x4440 + lane % 4);
+        uint32_t key = key_of(depths, lane, place);
+        if (TERMS)
+            key = ((key >> 16) + TERM_BIAS - (term_sums[place + width] - term_sums[place]))
+                      << PLACE_BITS |
+                  place;
+        if (width <= known - place)
+            keys[lane] = min(keys[lane], key);
     }
 }
 
@@ -201,25 +233,24 @@ static __device__ ms_best unpack_key(const best_job &job, const ms_piece *piece,
 
 template <bool TERMS>
 static __device__ void search_piece(const best_job &job, const ms_piece *where,
-                                    const group_facts &group, const lane_facts *lanes,
+                                    const group_facts &group, const lane_facts *lanes, uint2 widths,
                                     const char *rows)
 {
     const ms_piece piece = *where;
-    const int fewest = ms_piece_windows(&piece, group.widest);
-    const int most = ms_piece_windows(&piece, group.narrowest);
+    const int even = max(ms_piece_windows(&piece, group.widest), 0) / IN_FLIGHT * IN_FLIGHT;
     const uint32_t *packed = job.sequences.packed + (piece.position >> 4);
     const uint32_t *term_sums = TERMS ? job.sequences.term_sums + piece.position : NULL;
     const int shift = (int)piece.position & 15;
     uint32_t keys[LANES_PER_THREAD];
     memset(keys, 0xFF, sizeof keys);
-    for (int first = 0; first < most; first += IN_FLIGHT) {
-        uint32_t depths[IN_FLIGHT][4] = {};
-        sum_depths(packed, shift + first, group, rows, depths);
-        if (first + IN_FLIGHT <= fewest)
-            keep_least<TERMS, false>(depths, first, piece, lanes, term_sums, keys);
-        else
-            keep_least<TERMS, true>(depths, first, piece, lanes, term_sums, keys);
-    }
+    int place = 0;
+    if (!TERMS && group.word_bases == 4)
+        place = search_if_known<4, 1, 7>(packed, shift, even, group.words, rows, keys);
+    else if (!TERMS && group.word_bases == 3)
+        place = search_if_known<3, 2, 11>(packed, shift, even, group.words, rows, keys);
+    for (; place < ms_piece_windows(&piece, group.narrowest); place++)
+        search_window<TERMS>(packed, shift, place, piece.known, group, widths, term_sums, rows,
+                             keys);
     ms_best forward = 0;
 #pragma unroll
     for (int i = 0; i < LANES_PER_THREAD; i++) {
@@ -230,6 +261,22 @@ static __device__ void search_piece(const best_job &job, const ms_piece *where,
             record_best(job, *where, lane.motif, strand && forward > best ? forward : best);
         forward = best;
     }
+}
+
+/* Several groups of matrices, of unequal cost, each have the same `items` to do. Laid end to end
+ * and cut evenly among the blocks, they give each block few tables to load. This is the block's
+ * part of the group that follows `cost_before`. */
+struct share {
+    int64_t first, end;
+};
+
+static __device__ share share_of(int64_t cost_before, int cost, int64_t total_cost, int64_t items)
+{
+    const int64_t each = (total_cost * items + gridDim.x - 1) / gridDim.x;
+    const int64_t from = blockIdx.x * each - cost_before * items, all = cost * items;
+    if (from >= all || from + each <= 0)
+        return {0, 0};
+    return {(max(from, (int64_t)0) + cost - 1) / cost, (min(from + each, all) + cost - 1) / cost};
 }
 
 template <bool TERMS>
@@ -247,13 +294,18 @@ static __global__ void __launch_bounds__(THREADS, 1) search_groups(best_job job)
         if (mine.first == mine.end)
             continue;
         const lane_facts *own = job.lanes + number * LANES_PER_GROUP + part * LANES_PER_THREAD;
+        uint2 widths = {};
+        for (int i = 0; i < 4; i++) {
+            widths.x |= own[i].width << 8 * i;
+            widths.y |= own[i + 4].width << 8 * i;
+        }
         __syncthreads();
         if (threadIdx.x < LANES_PER_GROUP)
             lanes[threadIdx.x / PARTS][part] = own[threadIdx.x / PARTS];
         build_table(job, number, group, own, table);
         __syncthreads();
         for (int64_t i = mine.first + threadIdx.x / PARTS; i < mine.end; i += THREADS / PARTS)
-            search_piece<TERMS>(job, &job.pieces[i], group, &lanes[0][part],
+            search_piece<TERMS>(job, &job.pieces[i], group, &lanes[0][part], widths,
                                 reinterpret_cast<const char *>(table + part));
     }
 }

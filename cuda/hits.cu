@@ -19,8 +19,7 @@ enum {
     THREADS = 1024,
     QUEUE = 2 * WARP,
     MOST_WORDS = 6, /* beyond this, the limit is too coarse for more columns to help */
-    FIXED_COST = 1, /* of a window, in table lookups */
-    HITS_AT = 16,   /* in RESULTS, after their count */
+    RUN = 8 * WARP, /* positions that a warp claims at a time */
 };
 
 constexpr uint32_t TOP_BITS = 0x80808080;
@@ -37,15 +36,14 @@ struct hit_target {
 };
 
 struct hits_job {
-    const uint8_t *codes;
-    const uint32_t *packed; /* both start at a multiple of sixteen positions */
-    int skipped, count;     /* the positions searched, from there */
+    const uint32_t *packed, *unknown; /* both start at a multiple of 32 positions */
+    int skipped, count;               /* the positions searched, from there */
     const char *tables;
     const hit_group *groups;
     int group_count;
-    int64_t total_cost;
+    unsigned *claimed; /* for each group, the positions that warps have taken */
     const hit_target *targets;
-    const uint16_t *penalties;
+    const uint4 *penalties; /* each has the four bases' of two columns */
     unsigned long long *found;
     ms_hit *hits;
     int64_t capacity;
@@ -107,6 +105,24 @@ struct filter {
     }
 };
 
+static __device__ int32_t exact_depth(const hits_job &job, const ms_target &target, int position)
+{
+    const uint4 *pairs = job.penalties + target.penalties / MS_PENALTIES_PER_COLUMN / 2;
+    uint32_t depth = 0, bases = 0;
+#pragma unroll 1
+    for (int k = 0; k < target.width; k += MS_COLUMNS_PER_STEP) {
+        if (k % 16 == 0)
+            bases = bases_at(job.packed, position + k);
+#pragma unroll
+        for (int i = 0; i < MS_COLUMNS_PER_STEP / 2; i++, bases >>= 4) {
+            const uint4 pair = *pairs++;
+            depth += (__byte_perm(pair.x, pair.y, 0x10 + 0x22 * (bases & 3)) & 0xFFFF) +
+                     (__byte_perm(pair.z, pair.w, 0x10 + 0x22 * (bases >> 2 & 3)) & 0xFFFF);
+        }
+    }
+    return (int32_t)depth;
+}
+
 /* A queue's entry is a position above its open parts. It was found by a lane with the same low
  * bits. */
 static __device__ void score_entry(const hits_job &job, const filter &group,
@@ -122,10 +138,9 @@ static __device__ void score_entry(const hits_job &job, const filter &group,
             const int offset = position - own.column - job.skipped;
             if (offset < 0 || offset >= job.count)
                 continue;
-            const int32_t depth =
-                ms_window_depth(job.penalties + own.target.penalties, own.target.width,
-                                job.codes + job.skipped + offset);
-            if (depth > own.target.budget)
+            const int32_t depth = exact_depth(job, own.target, job.skipped + offset);
+            if (depth > own.target.budget ||
+                holds_unknown(job.unknown, job.skipped + offset, own.target.width))
                 continue;
             if (const unsigned long long slot = atomicAdd(job.found, 1ULL);
                 (int64_t)slot < job.capacity)
@@ -134,70 +149,78 @@ static __device__ void score_entry(const hits_job &job, const filter &group,
     }
 }
 
-template <int WORDS>
-static __device__ void search_share(const hits_job &job, const filter &group,
-                                    const hit_target *targets, int first, int end, uint32_t *queue)
+static __device__ void score_queue(const hits_job &job, filter group, const hit_target *targets,
+                                   const uint32_t *entries, int count)
 {
-    const unsigned lane = threadIdx.x % WARP;
-    int queued = 0;
-    for (int start = first + (int)(threadIdx.x - lane); start < end || queued > 0;
-         start += THREADS) {
-        if (start < end) {
-            const uint32_t open = group.open_parts<WORDS>(start + lane);
-            const uint32_t finders = __ballot_sync(ALL_LANES, open);
-            if (open)
-                queue[queued + __popc(finders & ((1U << lane) - 1))] =
-                    (start + lane) << PARTS | open;
-            queued += __popc(finders);
-            if (queued < WARP)
-                continue;
-        }
-        const int taken = min(queued, WARP);
-        queued -= taken;
-        __syncwarp();
-        if ((int)lane < taken)
-            score_entry(job, group, targets, queue[queued + lane]);
-        __syncwarp();
-    }
+    __syncwarp();
+    if ((int)threadIdx.x % WARP < count)
+        score_entry(job, group, targets, entries[threadIdx.x % WARP]);
+    __syncwarp();
 }
 
+static __device__ int claim_run(unsigned *claimed)
+{
+    return __shfl_sync(ALL_LANES, threadIdx.x % WARP == 0 ? (int)atomicAdd(claimed, RUN) : 0, 0);
+}
+
+template <int WORDS>
+static __device__ void search_group(const hits_job &job, const filter &group, int number, int end,
+                                    uint32_t *queue)
+{
+    const hit_target *targets = job.targets + (int64_t)number * TARGETS_PER_GROUP;
+    const unsigned lane = threadIdx.x % WARP;
+    int queued = 0;
+    for (int run; (run = claim_run(&job.claimed[number])) < end;)
+#pragma unroll 1
+        for (int position = run + (int)lane; position < run + RUN; position += WARP) {
+            const uint32_t open = group.open_parts<WORDS>(position);
+            const uint32_t finders = __ballot_sync(ALL_LANES, open);
+            if (open)
+                queue[queued + __popc(finders & ((1U << lane) - 1))] = position << PARTS | open;
+            queued += __popc(finders);
+            if (queued >= WARP) {
+                queued -= WARP;
+                score_queue(job, group, targets, queue + queued, WARP);
+            }
+        }
+    score_queue(job, group, targets, queue, queued);
+}
+
+/* What a group costs depends on how many windows its filter passes, which is not known beforehand.
+ * So blocks start spread over the groups, and each goes on to help with those that are not
+ * finished. */
 static __global__ void __launch_bounds__(THREADS, 1) find_hits(hits_job job)
 {
     extern __shared__ uint4 table[];
     __shared__ uint32_t queues[THREADS / WARP][QUEUE];
-    const int64_t warps = (job.skipped + job.count + MS_MAX_WIDTH + WARP - 1) / WARP;
-    int64_t cost_before = 0;
-    for (int number = 0; number < job.group_count; number++) {
+    const int start = (int)((int64_t)blockIdx.x * job.group_count / gridDim.x);
+    for (int turn = 0; turn < job.group_count; turn++) {
+        const int number = (start + turn) % job.group_count;
         const hit_group facts = job.groups[number];
-        const share mine = share_of(cost_before, facts.words + FIXED_COST, job.total_cost, warps);
-        cost_before += facts.words + FIXED_COST;
-        if (mine.first == mine.end)
+        const int end = job.skipped + job.count + facts.reach;
+        if (!__syncthreads_or(threadIdx.x == 0 && (int)atomicAdd(&job.claimed[number], 0) < end))
             continue;
-        __syncthreads();
         BLOCK_STRIDE (i, (facts.words << 2 * facts.word_bases) * PARTS)
             table[i] = reinterpret_cast<const uint4 *>(job.tables + facts.table)[i];
         __syncthreads();
         const filter group = {reinterpret_cast<const char *>(table), facts.words,
                               2 * facts.word_bases, job.packed};
-        const hit_target *targets = job.targets + (int64_t)number * TARGETS_PER_GROUP;
-        const int first = (int)mine.first * WARP;
-        const int end = min((int)mine.end * WARP, job.skipped + job.count + facts.reach);
         uint32_t *queue = queues[threadIdx.x / WARP];
         switch (facts.words) {
         case 2:
-            search_share<2>(job, group, targets, first, end, queue);
+            search_group<2>(job, group, number, end, queue);
             break;
         case 3:
-            search_share<3>(job, group, targets, first, end, queue);
+            search_group<3>(job, group, number, end, queue);
             break;
         case 4:
-            search_share<4>(job, group, targets, first, end, queue);
+            search_group<4>(job, group, number, end, queue);
             break;
         case 5:
-            search_share<5>(job, group, targets, first, end, queue);
+            search_group<5>(job, group, number, end, queue);
             break;
         default:
-            search_share<MOST_WORDS>(job, group, targets, first, end, queue);
+            search_group<MOST_WORDS>(job, group, number, end, queue);
         }
     }
 }
@@ -265,6 +288,18 @@ static hit_group group_at(const session *self, const ms_hit_plan *plan, int64_t 
     return fit_group(self, plan->targets.at[last].width);
 }
 
+/* Without those for unknown bases, so that one load brings two columns. */
+static ms_status upload_penalties(session *self, const ms_hit_plan *plan, ms_error *error)
+{
+    const int64_t columns = plan->penalties.count / MS_PENALTIES_PER_COLUMN,
+                  size = 4 * sizeof(uint16_t);
+    MS_TRY(MS_RESERVE(self->host_scratch, columns * size, error));
+    for (int64_t k = 0; k < columns; k++)
+        memcpy(self->host_scratch.at + k * size, plan->penalties.at + k * MS_PENALTIES_PER_COLUMN,
+               size);
+    return upload(self, HIT_PENALTIES, self->host_scratch.at, columns * size, error);
+}
+
 static ms_status upload_plan(session *self, const ms_hit_plan *plan, ms_error *error)
 {
     const int64_t count = ms_divide_up(plan->targets.count, TARGETS_PER_GROUP);
@@ -277,19 +312,16 @@ static ms_status upload_plan(session *self, const ms_hit_plan *plan, ms_error *e
     uint8_t *tables = reinterpret_cast<uint8_t *>(self->host_scratch.at);
     hit_group *groups = reinterpret_cast<hit_group *>(tables + all_tables);
     hit_target *targets = reinterpret_cast<hit_target *>(groups + count);
-    self->hit_cost = 0;
     for (int64_t i = 0, offset = 0; i < count; offset += table_bytes(groups[i++])) {
         groups[i] = group_at(self, plan, i);
         groups[i].table = offset;
         fill_group(plan, i * TARGETS_PER_GROUP, &groups[i], targets, tables + offset);
-        self->hit_cost += groups[i].words + FIXED_COST;
         self->hit_table_bytes = MS_MAX(self->hit_table_bytes, table_bytes(groups[i]));
     }
     MS_TRY(upload(self, HIT_TABLES, tables, all_tables, error));
     MS_TRY(upload(self, HIT_GROUPS, groups, group_bytes, error));
     MS_TRY(upload(self, HIT_TARGETS, targets, target_bytes, error));
-    MS_TRY(upload(self, HIT_PENALTIES, plan->penalties.at, plan->penalties.count * sizeof(uint16_t),
-                  error));
+    MS_TRY(upload_penalties(self, plan, error));
     self->hit_groups = (int)count;
     return MS_OK;
 }
@@ -301,26 +333,30 @@ ms_status ms_cuda_hits_on_device(ms_backend *backend, const ms_hit_plan *plan, m
     MS_TRY(enter(backend, &self, error));
     if (self->hit_groups == 0)
         MS_TRY(upload_plan(self, plan, error));
-    MS_TRY(reserve_bytes(self, RESULTS, HITS_AT + capacity * sizeof(ms_hit), error));
-    const int64_t origin = positions.first / 16 * 16;
-    const hits_job job = {self->sequences.codes + origin,
-                          self->sequences.packed + origin / 16,
+    const int64_t counter_bytes = sizeof(unsigned long long) + self->hit_groups * sizeof(unsigned);
+    MS_TRY(reserve_bytes(self, RESULTS, capacity * sizeof(ms_hit), error));
+    MS_TRY(reserve_bytes(self, REDUCED, counter_bytes, error));
+    unsigned long long *found = buffer<unsigned long long>(self, REDUCED);
+    const int64_t origin = positions.first / 32 * 32;
+    const hits_job job = {self->sequences.packed + origin / 16,
+                          self->sequences.unknown + origin / 32,
                           (int)(positions.first - origin),
                           (int)positions.count,
                           buffer<char>(self, HIT_TABLES),
                           buffer<hit_group>(self, HIT_GROUPS),
                           self->hit_groups,
-                          self->hit_cost,
+                          reinterpret_cast<unsigned *>(found + 1),
                           buffer<hit_target>(self, HIT_TARGETS),
-                          buffer<uint16_t>(self, HIT_PENALTIES),
-                          buffer<unsigned long long>(self, RESULTS),
-                          reinterpret_cast<ms_hit *>(buffer<char>(self, RESULTS) + HITS_AT),
+                          buffer<uint4>(self, HIT_PENALTIES),
+                          found,
+                          buffer<ms_hit>(self, RESULTS),
                           capacity};
     int blocks;
-    MS_TRY(grid_for(self, (const void *)find_hits, THREADS, self->hit_table_bytes,
-                    ms_divide_up(positions.count, THREADS) * THREADS * self->hit_groups, &blocks,
-                    error));
-    CUDA_TRY(cudaMemsetAsync(job.found, 0, sizeof *job.found, self->stream), "clearing results");
+    MS_TRY(
+        grid_for(self, (const void *)find_hits, THREADS, self->hit_table_bytes,
+                 ms_divide_up(positions.count, RUN * THREADS / WARP) * THREADS * self->hit_groups,
+                 &blocks, error));
+    CUDA_TRY(cudaMemsetAsync(found, 0, counter_bytes, self->stream), "clearing results");
     find_hits<<<blocks, THREADS, self->hit_table_bytes, self->stream>>>(job);
     return download(self, job.found, sizeof *count, count, error);
 }
@@ -332,6 +368,6 @@ ms_status cuda_hits(ms_backend *backend, const ms_hit_plan *plan, ms_range posit
     session *self = reinterpret_cast<session *>(backend);
     if (hits->count > hits->capacity)
         return MS_OK;
-    return download(self, buffer<char>(self, RESULTS) + HITS_AT, hits->count * sizeof(ms_hit),
-                    hits->at, error);
+    return download(self, buffer<ms_hit>(self, RESULTS), hits->count * sizeof(ms_hit), hits->at,
+                    error);
 }

@@ -38,12 +38,10 @@ ms_status cuda_load(ms_backend *backend, ms_error *error)
         MS_TRY(upload(self, INVERSE, host->inverse.at, padded * sizeof(float), error));
     if (host->term_sums.count)
         MS_TRY(upload(self, TERM_SUMS, host->term_sums.at, padded * sizeof(uint32_t), error));
-    self->sequences = {buffer<uint8_t>(self, CODES),
-                       buffer<uint32_t>(self, PACKED),
+    self->sequences = {buffer<uint8_t>(self, CODES), buffer<uint32_t>(self, PACKED),
                        buffer<uint32_t>(self, UNKNOWN),
                        host->inverse.count ? buffer<float>(self, INVERSE) : NULL,
-                       host->term_sums.count ? buffer<uint32_t>(self, TERM_SUMS) : NULL,
-                       host->codes.count};
+                       host->term_sums.count ? buffer<uint32_t>(self, TERM_SUMS) : NULL};
     int blocks;
     MS_TRY(grid_for(self, (const void *)pack, THREADS, 0, count, &blocks, error));
     pack<<<blocks, THREADS, 0, self->stream>>>(buffer<uint4>(self, CODES), padded / PER_THREAD,

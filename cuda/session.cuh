@@ -34,7 +34,6 @@ struct device_sequences {
     const uint32_t *unknown; /* a bit for each position */
     const float *inverse;    /* NULL where there is none, like `term_sums` */
     const uint32_t *term_sums;
-    int64_t positions;
 };
 
 /* Kernels may read `packed` and `unknown` for this many positions past the last. */
@@ -81,7 +80,6 @@ struct session {
     MS_ARRAY(int32_t) order;
     MS_ARRAY(char) host_scratch;
     int hit_groups, hit_table_bytes; /* 0 until the hit plan is on the device */
-    int64_t hit_cost;
 };
 
 /* The session behind a back end, with its GPU made current on this thread. */
@@ -118,26 +116,20 @@ ms_status grid_for(const session *self, const void *kernel, int threads, int sha
 enum { MOST_DEVICE_RESULTS = 1 << 26 };
 
 /* The 16 bases from a position on, the first in the low bits. */
-__device__ inline uint32_t bases_at(const uint32_t *packed, int64_t position)
+__device__ inline uint32_t bases_at(const uint32_t *packed, unsigned position)
 {
-    const uint32_t *word = packed + (position >> 4);
-    return __funnelshift_r(word[0], word[1], 2 * (unsigned)position);
+    const uint32_t *word = packed + position / 16;
+    return __funnelshift_r(word[0], word[1], 2 * position);
 }
 
-/* Several groups of matrices, of unequal cost, each have the same `items` to do. Laid end to end
- * and cut evenly among the blocks, they give each block few tables to load. This is the block's
- * part of the group that follows `cost_before`. */
-struct share {
-    int64_t first, end;
-};
-
-__device__ inline share share_of(int64_t cost_before, int cost, int64_t total_cost, int64_t items)
+__device__ inline bool holds_unknown(const uint32_t *unknown, int64_t position, int width)
 {
-    const int64_t each = (total_cost * items + gridDim.x - 1) / gridDim.x;
-    const int64_t from = blockIdx.x * each - cost_before * items, all = cost * items;
-    if (from >= all || from + each <= 0)
-        return {0, 0};
-    return {(max(from, (int64_t)0) + cost - 1) / cost, (min(from + each, all) + cost - 1) / cost};
+    const uint32_t *word = unknown + (position >> 5);
+    uint32_t found = 0;
+#pragma unroll 1
+    for (; width > 32; width -= 32, word++)
+        found |= __funnelshift_r(word[0], word[1], (unsigned)position);
+    return found | __funnelshift_r(word[0], word[1], (unsigned)position) << (32 - width);
 }
 
 /* The back end's calls, each in the file of its kernel. */

@@ -38,15 +38,6 @@ static __device__ matrix_view view_matrix(const windows_job &job, int64_t row)
     return {job.cells + 4 * column, width, job.scores + row * job.stride - job.positions.first};
 }
 
-static __device__ bool holds_unknown(const uint32_t *unknown, int64_t position, int width)
-{
-    const uint32_t *word = unknown + (position >> 5);
-    uint32_t found = 0;
-    for (; width > 32; width -= 32, word++)
-        found |= __funnelshift_r(word[0], word[1], (unsigned)position);
-    return found | __funnelshift_r(word[0], word[1], (unsigned)position) << (32 - width);
-}
-
 static __device__ void store_score(const windows_job &job, const matrix_view &matrix,
                                    int64_t position, float score)
 {
@@ -152,50 +143,85 @@ struct product {
     }
 };
 
-/* Up to four columns of the thread's windows, whose bases are the low bits of `bases`. */
-static __device__ void multiply_columns(product *products, uint32_t *bases, const float *ratios,
-                                        const float *inverse, int columns)
+/* Four consecutive positions: their 1 / b, and their bases as byte offsets into a column of ratios.
+ */
+struct quad {
+    float inverse[4];
+    uint32_t offsets[4];
+};
+
+static __device__ quad load_quad(const windows_job &job, int64_t index)
 {
-#pragma unroll
-    for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++) {
-#pragma unroll
-        for (int k = 0; k < 4; k++)
-            if (k < columns)
-                products[i].mantissa *= fmaf(ratios[4 * k + (bases[i] >> 2 * k & 3)],
-                                             inverse[i * THREADS + k], (float)MS_EPSILON);
-        products[i].move_exponent();
-        bases[i] >>= 8;
-    }
+    const uint32_t bases = reinterpret_cast<const uint8_t *>(job.sequences.packed)[index];
+    const float4 inverse = job.by_position
+                               ? reinterpret_cast<const float4 *>(job.sequences.inverse)[index]
+                               : make_float4(1, 1, 1, 1);
+    return {{inverse.x, inverse.y, inverse.z, inverse.w},
+            {bases << 2 & 12, bases & 12, bases >> 2 & 12, bases >> 4 & 12}};
 }
 
-static __device__ void multiply_tile(const windows_job &job, const matrix_view &matrix,
-                                     const float *ratios, const float *inverse, int64_t position)
+/* Up to four columns of the four windows that reach them at the positions of `here`. */
+static __device__ void multiply_columns(product *products, const quad &here, const quad &next,
+                                        const float *ratios, int columns)
 {
+#pragma unroll
+    for (int k = 0; k < 4; k++)
+#pragma unroll
+        for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++) {
+            const quad &own = i + k < 4 ? here : next;
+            const char *ratio =
+                reinterpret_cast<const char *>(ratios + 4 * k) + own.offsets[(i + k) % 4];
+            if (k < columns)
+                products[i].mantissa *= fmaf(*reinterpret_cast<const float *>(ratio),
+                                             own.inverse[(i + k) % 4], (float)MS_EPSILON);
+        }
+#pragma unroll
+    for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++)
+        products[i].move_exponent();
+}
+
+/* The thread's four windows are neighbours, so each 1 / b is loaded once for all of them. */
+static __device__ void multiply_quad(const windows_job &job, const matrix_view &matrix,
+                                     const float *ratios, int64_t index)
+{
+    const int64_t position = 4 * index;
+    const bool plain =
+        position >= job.positions.first &&
+        position + 4 <= job.positions.first + job.positions.count &&
+        reinterpret_cast<uintptr_t>(matrix.scores + position) % sizeof(float4) == 0 &&
+        !holds_unknown(job.sequences.unknown, position, matrix.width + 3);
     product products[PRODUCTS_IN_FLIGHT];
-    uint32_t bases[PRODUCTS_IN_FLIGHT];
 #pragma unroll
     for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++)
         products[i] = {1, -MS_EXPONENT_BIAS * ((matrix.width + 3) / 4)};
-    for (int k = 0; k < matrix.width; k += 4) {
-#pragma unroll
-        for (int i = 0; i < PRODUCTS_IN_FLIGHT && k % 16 == 0; i++)
-            bases[i] = bases_at(job.sequences.packed + (i * THREADS + k) / 16, position);
-        if (k + 4 <= matrix.width)
-            multiply_columns(products, bases, ratios + 4 * k, inverse + k, 4);
-        else
-            multiply_columns(products, bases, ratios + 4 * k, inverse + k, matrix.width - k);
+    quad here = load_quad(job, index);
+#pragma unroll 2
+    for (int step = 0; step < matrix.width / 4; step++, ratios += 16) {
+        const quad next = load_quad(job, index + step + 1);
+        multiply_columns(products, here, next, ratios, 4);
+        here = next;
+    }
+    if (matrix.width % 4)
+        multiply_columns(products, here, load_quad(job, index + matrix.width / 4 + 1), ratios,
+                         matrix.width % 4);
+    const float scores[] = {products[0].logarithm(), products[1].logarithm(),
+                            products[2].logarithm(), products[3].logarithm()};
+    if (plain) {
+        *reinterpret_cast<float4 *>(matrix.scores + position) =
+            make_float4(scores[0], scores[1], scores[2], scores[3]);
+        return;
     }
 #pragma unroll
     for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++)
-        store_score(job, matrix, position + i * THREADS, products[i].logarithm());
+        store_score(job, matrix, position + i, scores[i]);
 }
 
-/* Shared memory holds the matrix's ratios, and 1 / b for a tile of positions. */
+/* Shared memory holds the matrix's ratios. */
 static __global__ void __launch_bounds__(THREADS) multiply_windows(windows_job job)
 {
-    enum { TILE = THREADS * PRODUCTS_IN_FLIGHT };
-    __shared__ float ratios[4 * MS_MAX_WIDTH], inverse[TILE + MS_MAX_WIDTH];
-    const int64_t end = job.positions.first + job.positions.count;
+    __shared__ float ratios[4 * MS_MAX_WIDTH];
+    const int64_t first = job.positions.first / 4;
+    const int64_t quads = (job.positions.first + job.positions.count + 3) / 4 - first;
     for (int64_t row = blockIdx.y; row < job.matrices.count; row += gridDim.y) {
         const matrix_view matrix = view_matrix(job, row);
         if (!job.by_position && matrix.width <= MS_WIDEST_SUMMED)
@@ -203,18 +229,9 @@ static __global__ void __launch_bounds__(THREADS) multiply_windows(windows_job j
         __syncthreads();
         BLOCK_STRIDE (i, 4 * matrix.width)
             ratios[i] = matrix.cells[i].ratio;
-        for (int64_t tile = job.positions.first + (int64_t)blockIdx.x * TILE; tile < end;
-             tile += (int64_t)gridDim.x * TILE) {
-            const int readable = job.by_position ? (int)min(job.sequences.positions - tile,
-                                                            (int64_t)TILE + matrix.width)
-                                                 : 0;
-            __syncthreads();
-#pragma unroll
-            for (int i = threadIdx.x; i < TILE + MS_MAX_WIDTH; i += THREADS)
-                inverse[i] = i < readable ? job.sequences.inverse[tile + i] : 1;
-            __syncthreads();
-            multiply_tile(job, matrix, ratios, inverse + threadIdx.x, tile + threadIdx.x);
-        }
+        __syncthreads();
+        GRID_STRIDE (i, quads)
+            multiply_quad(job, matrix, ratios, first + i);
     }
 }
 

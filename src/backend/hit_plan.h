@@ -51,7 +51,7 @@ static inline int32_t ms_word_penalty(const ms_hit_plan *plan, const ms_target *
 int ms_strongest_columns(const ms_hit_plan *plan, const ms_target *target, int length);
 
 /* A window's exact depth, or INT32_MAX if it holds an unknown base. */
-MS_ANYWHERE int32_t ms_window_depth(const uint16_t *penalties, int width, const uint8_t *window)
+static inline int32_t ms_window_depth(const uint16_t *penalties, int width, const uint8_t *window)
 {
     int32_t depth = 0, seen = 0;
     for (int k = 0; k < width; k += MS_COLUMNS_PER_STEP) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { HALF_WORDS = 64, MOST_ENTRIES = 4 << 20, LAST_OPEN = 254 };
+enum { HALF_WORDS = 64, MOST_ENTRIES = 2 << 20, LAST_OPEN = 254 };
 
 /* Costs in table lookups of 64 positions. They need only be right to a factor of two. */
 static const double FILTER_OVERHEAD = 3;   /* of running a filter on a batch */
@@ -155,7 +155,7 @@ static ms_status anchor_targets(ms_hit_filters *filters, const ms_hit_plan *plan
         const ms_filter along = filters->along.at[i];
         int column = 0;
         const int words = choose_anchor(plan, &plan->targets.at[along.target], &column);
-        if (words > MS_ANCHORS / 2 || entries + words > MOST_ENTRIES) {
+        if (words > MS_ANCHORS * 7 / 8 || entries + words > MOST_ENTRIES) {
             filters->along.at[i] = filters->along.at[filters->unanchored];
             filters->along.at[filters->unanchored++] = along;
             continue;
