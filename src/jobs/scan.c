@@ -3,7 +3,7 @@
 #include "jobs/q_values.h"
 #include "report/hit_rows.h"
 
-enum { TEXT_PER_BATCH = 1 << 18, HITS_PER_CALLBACK = 4096 };
+enum { TEXT_PER_BATCH = 1 << 17, HITS_PER_CALLBACK = 4096 };
 
 typedef struct {
     ms_job job;

@@ -65,6 +65,12 @@ static bool is_row(const char *line)
            strncasecmp(line, "nan", 3) == 0 || strncasecmp(line, "inf", 3) == 0;
 }
 
+/* Several numbers and nothing else. A lone one may end a wrapped line of MEME's full output. */
+static bool is_only_numbers(const char *line)
+{
+    return line[strspn(line, "0123456789. \t")] == '\0' && strpbrk(line, " \t");
+}
+
 static ms_status read_row(ms_draft *draft, double sites, ms_error *error)
 {
     char *rest = draft->lines->text;
@@ -119,9 +125,7 @@ ms_status ms_read_meme(ms_draft *draft, ms_error *error)
             if (draft->first_line > 0)
                 break;
             MS_TRY(read_header(draft, error));
-        } else if (draft->first_line == 0 && draft->width > 0 &&
-                   strchr("0123456789", lines->text[0]) &&
-                   lines->text[strspn(lines->text, "0123456789. \t")] == '\0') {
+        } else if (draft->first_line == 0 && draft->width > 0 && is_only_numbers(lines->text)) {
             return MS_FAIL_DRAFT(draft, error, "a row of numbers stands apart from its matrix");
         }
         MS_TRY(ms_lines_next(lines, error));

@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+enum { TEXT_STEP = 1 << 18 };
+
 typedef struct ms_pipeline {
     const ms_pipeline_plan *plan;
     ms_worker *workers;
@@ -16,7 +18,7 @@ typedef struct ms_pipeline {
 
     pthread_mutex_t turning; /* guards the rest */
     pthread_cond_t turned;
-    int64_t turn;
+    atomic_llong turn;
     _Atomic ms_status status;
     ms_error error;
     motifscan_progress totals;
@@ -54,8 +56,19 @@ ms_status ms_worker_write(ms_worker *worker, ms_text *text, ms_error *error)
     MS_TRY(ms_worker_await_turn(worker, error));
     if (text->count > 0)
         MS_TRY(ms_output_write_stored(output, stored->at, stored->count, error));
-    text->count = 0;
+    text->count = worker->room_until = 0;
     return MS_OK;
+}
+
+ms_status ms_worker_make_room(ms_worker *worker, int64_t bytes, ms_error *error)
+{
+    /* Compressing in turn would keep the other threads waiting. */
+    const bool at_once = worker->pipeline->turn == worker->ticket &&
+                         !ms_output_is_compressed(worker->pipeline->plan->output);
+    if (worker->text.count > 0 && (at_once || worker->text.count + bytes > MS_MOST_TEXT))
+        MS_TRY(ms_worker_write(worker, &worker->text, error));
+    worker->room_until = worker->text.count + bytes + TEXT_STEP;
+    return MS_RESERVE(worker->text, worker->room_until, error);
 }
 
 void *ms_worker_scratch(ms_worker *worker, int which, int64_t count, size_t size, ms_error *error)

@@ -24,6 +24,7 @@ typedef struct {
 
     struct ms_pipeline *pipeline;
     int64_t ticket;
+    int64_t room_until; /* the text may grow to this without a look at the turn */
     ms_text blocks;
 } ms_worker;
 
@@ -56,12 +57,15 @@ ms_status ms_worker_await_turn(ms_worker *worker, ms_error *error);
 /* Waits for the turn, writes `text` and empties it. */
 ms_status ms_worker_write(ms_worker *worker, ms_text *text, ms_error *error);
 
-/* Makes room for `bytes` more of the worker's text, and writes what is there if it is too much. */
+/* Makes room for `bytes` more of the worker's text. What is there is written first if it is too
+ * much, or if the worker has the turn anyway, which keeps the text in the cache. */
+ms_status ms_worker_make_room(ms_worker *worker, int64_t bytes, ms_error *error);
+
 static inline ms_status ms_worker_room(ms_worker *worker, int64_t bytes, ms_error *error)
 {
-    if (worker->text.count > 0 && worker->text.count + bytes > MS_MOST_TEXT)
-        MS_TRY(ms_worker_write(worker, &worker->text, error));
-    return MS_RESERVE(worker->text, worker->text.count + bytes, error);
+    return worker->text.count + bytes <= worker->room_until
+               ? MS_OK
+               : ms_worker_make_room(worker, bytes, error);
 }
 
 /* One of the worker's scratch arrays, with room for `count` elements, or NULL. */
