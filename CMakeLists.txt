@@ -61,6 +61,10 @@ list(FILTER sources EXCLUDE REGEX "^src/cli/|/simd/(avx2|avx512|neon)\\.c$|/cuda
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND sources src/backend/simd/avx2.c src/backend/simd/avx512.c)
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Both passes keep more vectors alive than there are registers, and so spill them.
+    list(APPEND avx2 -fno-predictive-commoning -fno-tree-ter)
+  endif()
   set_source_files_properties(src/backend/simd/avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(src/backend/simd/avx512.c PROPERTIES COMPILE_OPTIONS
     "${avx2};-mavx512bw;-mavx512dq;-mavx512vl;-mprefer-vector-width=512")

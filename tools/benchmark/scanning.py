@@ -15,6 +15,14 @@ def scan(bench: Bench, fasta: Path, *flags: Word, repeats: int = 1) -> Usage:
     return measure(bench.command("scan", JASPAR, fasta, *flags), repeats)
 
 
+def without_gaps(fasta: Path) -> Path:
+    """memelite scores N as 0, and would be slowed by 50 million false hits in chrX's gaps."""
+    path = fasta.with_suffix(".gapless.fa")
+    header, _, body = fasta.read_bytes().partition(b"\n")
+    path.write_bytes(header + b"\n" + body.translate(None, b"N\n") + b"\n")
+    return path
+
+
 def peer_rows(bench: Bench) -> Iterator[list[Word]]:
     # The small jobs come first, which also fills memelite's cache of compiled code.
     jobs = [
@@ -26,7 +34,8 @@ def peer_rows(bench: Bench) -> Iterator[list[Word]]:
         ours = measure(bench.command("scan", motifs, fasta, "--device", "cpu", "-t", 1), 3).seconds
         yield [job, "motifscan", ours, 1]
         for package, distribution in PEERS.items():
-            theirs = measure(peer(package, f"{package.lower()}-scan", motifs, fasta), repeats).seconds
+            given = without_gaps(fasta) if package == "memelite" else fasta
+            theirs = measure(peer(package, f"{package.lower()}-scan", motifs, given), repeats).seconds
             yield [job, version(distribution), theirs, theirs / ours]
 
 
