@@ -68,7 +68,7 @@ static void add_flags(ms_syntax *syntax, discover_call *call)
         {"population", 0, "P", "matrices in a generation (default 32)",
             ms_set_int, &options->search.population, 2, LARGEST_POPULATION},
         {"generations", 0, "G", "exactly so many for each motif (default: until converged)",
-            ms_set_int64, &options->search.generations, 0, 1e7},
+            ms_set_int64, &options->search.generations, 0, 1e6},
         {"operators", 0, "all|genetic|local", "leave out the local step, or evolution (default all)",
             ms_set_choice, &call->operators, 0, 0},
     };
@@ -119,8 +119,6 @@ static ms_status run(discover_call *call, char **operands, ms_error *error)
     MS_TRY(ms_common_take_sequences(common, operands, 1, error));
     options->job = common->job;
     options->command = call->command.at;
-    if (search->narrowest == 0)
-        search->narrowest = options->rna ? MS_DEFAULT_NARROWEST_RNA : MS_DEFAULT_NARROWEST;
     search->motifs = call->motifs > 0 ? call->motifs : search->motifs;
     search->seed = (uint64_t)call->seed;
     search->init = (ms_init)call->init;
@@ -150,7 +148,7 @@ ms_status ms_command_discover(char **arguments, int count, ms_error *error)
         .most_operands = 1};
     discover_call call = {.options.search = ms_discovery_defaults()};
     call.seed = (int64_t)call.options.search.seed;
-    call.options.search.narrowest = 0; /* its default depends on --rna */
+    call.options.search.narrowest = call.options.search.widest = 0;
     add_flags(&syntax, &call);
     ms_common_start(&call.common, &syntax, MS_SEQUENCE_FLAGS | MS_DEVICE_FLAG | MS_RUN_FLAGS);
     ms_status status = quote_command(&call.command, arguments, count, error);

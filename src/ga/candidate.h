@@ -28,6 +28,14 @@ typedef struct {
     double b0[4];
 } ms_bounds;
 
+/* Theta's column, counted from the start of the left flank, and b0 itself in the flanks. */
+static inline const double *ms_framed_column(const ms_candidate *candidate, int column,
+                                             const double b0[4])
+{
+    const int k = column - MS_FLANK;
+    return k >= 0 && k < candidate->width ? candidate->theta[k] : b0;
+}
+
 /* Scales a column to sum to 1, with no base below the least probability that theta may hold. */
 void ms_column_settle(double *column);
 

@@ -1,92 +1,39 @@
 #include "ga/contrast.h"
 
-#include "ga/tally.h"
+#include "ga/blend.h"
+#include "ga/ranking.h"
 
-enum { BIN_BITS = 4, BINS_PER_NAT = 16, HEAVIEST = 255, SITE_BIT = 36 };
+enum {
+    REACH = 3 * MS_BINS_PER_NAT / 2, /* scores this close could change places in one step */
+    HEAVIEST = 255,
+    SITE_BIT = 36
+};
 
-static inline int bin_of(const ms_ranking *ranking, ms_best best)
-{
-    return (int)MS_MIN((ranking->top - ms_best_rank(best)) >> BIN_BITS, MS_SCORE_BINS - 1U);
-}
+/* A positive that a share u of the controls beats is worth -ln(u + STRETCH), scaled from 0 to 1. */
+static const double STRETCH = 0.1;
 
-/* The lowest score in the bins before `end`. */
-static int32_t score_at(const ms_ranking *ranking, int end)
-{
-    return (int32_t)ranking->top - MS_SCORE_BIAS - (end << BIN_BITS) + 1;
-}
+/* Penalties are in units of the area that is left to gain, and a little more, so that a strong
+ * motif and a weak one are held equally tight. */
+static const double SPARE_ROOM = 0.02;
 
-void ms_ranking_make(ms_ranking *ranking, const ms_sample *sample, const ms_best *best)
-{
-    const int64_t records = ms_record_count(&sample->sequences);
-    ms_best top = ms_best_pack(-MS_SCORE_BIAS / 2, 0, 0);
-    for (int64_t i = 0; i < records; i++)
-        top = MS_MAX(top, best[i]);
-    *ranking = (ms_ranking){.top = ms_best_rank(top)};
-    for (int64_t i = 0; i < sample->positives; i++)
-        ranking->positives[bin_of(ranking, best[i]) + 1]++;
-    for (int64_t i = sample->positives; i < records; i++)
-        ranking->controls[bin_of(ranking, best[i]) + 1]++;
-    for (int bin = 0; bin < MS_SCORE_BINS; bin++) {
-        ranking->positives[bin + 1] += ranking->positives[bin];
-        ranking->controls[bin + 1] += ranking->controls[bin];
-    }
-}
+/* Each is a constant plus a term over the number of positives, which stands for overfitting: the
+ * cost of a nat between theta and its sites' frequencies, and of a column. */
+static const double BLUR_COST = 0.05, BLUR_OVERFIT = 10;
+static const double COLUMN_COST = 0.0002, COLUMN_OVERFIT = 0.7;
 
-static double share(const int64_t *before, int bin)
-{
-    return (double)before[ms_clamp(bin, 0, MS_SCORE_BINS)] / (double)before[MS_SCORE_BINS];
-}
+/* The cost of a faint column at an end, or of a clear one that is left out; and those, in nats. */
+static const double EDGE_COST = 0.015, FAINT = 0.1, CLEAR = 0.2, CLEAR_OF_NOISE = 8;
 
-static double share_in(const int64_t *before, int bin)
-{
-    return share(before, bin + 1) - share(before, bin);
-}
+/* The cost of a unit of ms_blend_measure, and how many turn the local step to the larger motif. It
+ * is in units of area, because a blend may leave no room at all. */
+static const double BLEND_COST = 0.2, PLAIN_BLEND = 0.2;
 
-/* The share of the controls that beat a score in the bin, with ties as halves. */
-static double false_rate(const ms_ranking *ranking, int bin)
-{
-    return (share(ranking->controls, bin) + share(ranking->controls, bin + 1)) / 2;
-}
-
-double ms_ranking_auroc(const ms_ranking *ranking)
-{
-    double area = 0;
-    for (int bin = 0; bin < MS_SCORE_BINS; bin++)
-        area += share_in(ranking->positives, bin) * (1 - false_rate(ranking, bin));
-    return area;
-}
-
-static double entropy(double part, double whole)
-{
-    const double rest = whole - part;
-    return (part > 0 ? part * log(whole / part) : 0) + (rest > 0 ? rest * log(whole / rest) : 0);
-}
-
-int32_t ms_ranking_threshold(const ms_ranking *ranking)
-{
-    const double positives = (double)ranking->positives[MS_SCORE_BINS];
-    const double all = positives + (double)ranking->controls[MS_SCORE_BINS];
-    double least = INFINITY;
-    int first = 1, last = 1;
-    for (int end = 1; end < MS_SCORE_BINS; end++) {
-        const double hits = (double)ranking->positives[end];
-        const double passed = hits + (double)ranking->controls[end];
-        const double left = entropy(hits, passed) + entropy(positives - hits, all - passed);
-        if (hits * all <= passed * positives || left > least)
-            continue;
-        first = left < least ? end : first;
-        last = end;
-        least = left;
-    }
-    return score_at(ranking, (first + last) / 2);
-}
-
-/* ---- Fitness and the local step ---- */
+/* In sites. */
+static const double PSEUDOCOUNT = 2;
 
 typedef struct {
-    double area;  /* under the ROC curve, with its left side stretched */
-    double slope; /* what it would gain if every positive scored one nat more */
-    int site_bins;
+    double area;
+    double slope; /* what the area would gain if every positive scored one nat more */
     uint8_t positives[MS_SCORE_BINS], controls[MS_SCORE_BINS];
 } weighting;
 
@@ -96,43 +43,38 @@ static void scale_weights(const double *weights, uint8_t *scaled)
     for (int bin = 0; bin < MS_SCORE_BINS; bin++)
         most = MS_MAX(most, weights[bin]);
     for (int bin = 0; bin < MS_SCORE_BINS; bin++)
-        scaled[bin] = (uint8_t)(HEAVIEST * weights[bin] / most + 0.5);
-    scaled[MS_SCORE_BINS - 1] = 0;
+        scaled[bin] = (uint8_t)lrint(HEAVIEST * weights[bin] / most);
+    scaled[MS_SCORE_BINS - 1] = 0; /* its records may have no window */
 }
 
 /* A record matters to the area as far as records of the other kind score about the same. */
 static void weigh(weighting *weights, const ms_ranking *ranking)
 {
-    const int reach = 1.5 * BINS_PER_NAT;
-    const double e = 0.3, norm = log((1 + e) / e);
+    const double scale = log((1 + STRETCH) / STRETCH);
     double pull[MS_SCORE_BINS + 1] = {0}, positives[MS_SCORE_BINS], controls[MS_SCORE_BINS];
     weights->area = weights->slope = 0;
-    weights->site_bins = 1;
     for (int bin = 0; bin < MS_SCORE_BINS; bin++) {
-        const double rate = false_rate(ranking, bin), here = share_in(ranking->positives, bin);
-        const double steepness = 1 / ((rate + e) * norm);
+        const double rate = ms_false_rate(ranking, bin) + STRETCH, steepness = 1 / (rate * scale);
+        const double here = ms_share_in(ranking->positives, bin, bin + 1);
         if (here > 0)
-            weights->area += here * log((1 + e) / (rate + e)) / norm;
-        positives[bin] = steepness * (share(ranking->controls, bin + reach + 1) -
-                                      share(ranking->controls, bin - reach));
+            weights->area += here * log((1 + STRETCH) / rate) / scale;
+        positives[bin] = steepness * ms_share_in(ranking->controls, bin - REACH, bin + REACH + 1);
         pull[bin + 1] = pull[bin] + steepness * here;
-        weights->slope += here * positives[bin] * BINS_PER_NAT / (2 * reach + 1);
-        if (rate <= 0.05 && bin < MS_SCORE_BINS - 1)
-            weights->site_bins = bin + 1;
+        weights->slope += here * positives[bin] * MS_BINS_PER_NAT / (2 * REACH + 1);
     }
     for (int bin = 0; bin < MS_SCORE_BINS; bin++)
-        controls[bin] = pull[MS_MIN(bin + reach + 1, MS_SCORE_BINS)] - pull[MS_MAX(bin - reach, 0)];
+        controls[bin] = pull[MS_MIN(bin + REACH + 1, MS_SCORE_BINS)] - pull[MS_MAX(bin - REACH, 0)];
     scale_weights(positives, weights->positives);
     scale_weights(controls, weights->controls);
 }
 
-/* One addition counts a site above SITE_BIT and its weight below. */
+/* One addition counts a site above SITE_BIT, and a record's weight below. */
 static void tally_records(ms_tally *tally, const ms_sample *sample, ms_range records,
                           const ms_best *best, const ms_ranking *ranking, const uint8_t *weights,
                           int site_bins)
 {
     for (int64_t i = records.first; i < records.first + records.count; i++) {
-        const int bin = bin_of(ranking, best[i]);
+        const int bin = ms_ranking_bin(ranking, best[i]);
         const uint64_t weight = weights[bin] | (uint64_t)(bin < site_bins) << SITE_BIT;
         if (weight)
             ms_tally_add(tally, &sample->sequences, i, ms_best_start(best[i]),
@@ -140,16 +82,74 @@ static void tally_records(ms_tally *tally, const ms_sample *sample, ms_range rec
     }
 }
 
-/* The frequencies in one field of a tally's column, with `prior` added as b0. */
+/* The frequencies in one field of a tally's column, with `prior` shared out as `expected`. */
 static void read_column(const ms_tally *tally, int column, bool sites, double prior,
-                        const double b0[4], double *frequencies)
+                        const double *expected, double *frequencies)
 {
     for (int base = 0; base < 4; base++) {
         const uint64_t count = ms_tally_count(tally, column, base);
         const uint64_t field = sites ? count >> SITE_BIT : count & ((1ULL << SITE_BIT) - 1);
-        frequencies[base] = (double)field + prior * b0[base];
+        frequencies[base] = (double)field + prior * expected[base];
     }
     ms_column_settle(frequencies);
+}
+
+typedef struct {
+    ms_column sites;        /* the frequencies in the sites */
+    ms_column raise, lower; /* in the positives and the controls, by their weights */
+} evidence;
+
+/* The logarithm of what pulls a cell up over what pulls it down. That is the fitness's gradient
+ * over an estimate of its curvature, so the step needs no scale of its own. */
+static void find_step(const evidence *column, const double *theta, double slope, double blur_cost,
+                      double *step)
+{
+    const double spread = ms_column_information(theta, column->sites);
+    for (int base = 0; base < 4; base++) {
+        const double pull = theta[base] * (log(column->sites[base] / theta[base]) + spread);
+        const double up = column->sites[base] + theta[base] + MS_MAX(pull, 0);
+        const double down = 2 * theta[base] + MS_MAX(-pull, 0);
+        step[base] = log((slope * column->raise[base] + blur_cost * up) /
+                         (slope * column->lower[base] + blur_cost * down));
+    }
+}
+
+/* The columns of theta outside the stretch that holds most information beyond FAINT, and the clear
+ * ones in its flanks. `information` is the sites', and starts at the left flank. */
+static int count_misplaced(const double *information, int width, int64_t sites)
+{
+    int stretch = 0, omitted = 0;
+    double sum = 0, most = 0;
+    for (int k = 0, first = 0; k < width; k++) {
+        first = sum > 0 ? first : k;
+        sum = MS_MAX(sum, 0) + information[MS_FLANK + k] - FAINT;
+        stretch = sum > most ? k + 1 - first : stretch;
+        most = MS_MAX(most, sum);
+    }
+    const double clear = CLEAR + CLEAR_OF_NOISE / (double)(sites + 1);
+    for (int k = 0; k < MS_FLANK; k++)
+        omitted += (information[k] >= clear) + (information[MS_FLANK + width + k] >= clear);
+    return width - stretch + omitted;
+}
+
+/* The gradient knows nothing of blends, so a plain one gets another step in its place. */
+static double check_blend(ms_candidate *candidate, const ms_sample *sample, const ms_best *best,
+                          const double b0[4])
+{
+    ms_site_list sites = {.best = best};
+    for (int64_t i = 0; i < sample->positives && sites.count < MS_BLEND_SITES; i++)
+        if (best[i] && ms_best_score(best[i]) >= candidate->threshold)
+            sites.records[sites.count++] = i;
+    ms_tally larger;
+    const double blend = ms_blend_measure(candidate, &sample->sequences, &sites, &larger);
+    for (int k = 0; blend > PLAIN_BLEND && k < larger.columns; k++) {
+        const double *theta = ms_framed_column(candidate, k, b0);
+        ms_column column;
+        read_column(&larger, k, false, PSEUDOCOUNT, b0, column);
+        for (int base = 0; base < 4; base++)
+            candidate->step[k][base] = log(column[base] / theta[base]);
+    }
+    return blend;
 }
 
 void ms_contrast_judge(ms_candidate *candidate, const ms_sample *sample, const ms_best *best,
@@ -160,36 +160,33 @@ void ms_contrast_judge(ms_candidate *candidate, const ms_sample *sample, const m
     ms_tally positives, controls;
     ms_ranking_make(&ranking, sample, best);
     weigh(&weights, &ranking);
-    ms_tally_start(&positives, candidate->width);
-    ms_tally_start(&controls, candidate->width);
+    const int site_bins = ms_ranking_site_bins(&ranking), width = candidate->width;
+    candidate->sites = ranking.positives[site_bins];
+    candidate->threshold = ms_ranking_score(&ranking, site_bins);
+    ms_tally_start(&positives, width);
+    ms_tally_start(&controls, width);
     tally_records(&positives, sample, (ms_range){0, sample->positives}, best, &ranking,
-                  weights.positives, weights.site_bins);
+                  weights.positives, site_bins);
     tally_records(&controls, sample, (ms_range){sample->positives, ms_sample_controls(sample)},
                   best, &ranking, weights.controls, 0);
 
-    const double n = (double)sample->positives;
-    const double room = 1.02 - weights.area;
-    const double anchor = room * (0.05 + 100 / n);
-    double blur = 0;
+    const double room = 1 + SPARE_ROOM - weights.area, count = (double)sample->positives;
+    const double blur_cost = room * (BLUR_COST + BLUR_OVERFIT / count);
+    double blur = 0, information[MS_WIDEST_FRAME] = {0};
     for (int k = 0; k < positives.columns; k++) {
-        const bool inside = k >= MS_FLANK && k < MS_FLANK + candidate->width;
-        const double *theta = inside ? candidate->theta[k - MS_FLANK] : b0;
-        ms_column sites, raise, lower;
-        read_column(&positives, k, true, 2, b0, sites);
-        read_column(&positives, k, false, HEAVIEST, theta, raise);
-        read_column(&controls, k, false, HEAVIEST, theta, lower);
-        const double spread = ms_column_information(theta, sites), J = 1;
-        blur += inside ? ms_column_information(sites, theta) + J * spread : 0;
-        for (int base = 0; base < 4; base++) {
-            const double pull = theta[base] * (log(sites[base] / theta[base]) + spread);
-            const double up = sites[base] + J * (theta[base] + MS_MAX(pull, 0));
-            const double down = theta[base] + J * (theta[base] + MS_MAX(-pull, 0));
-            candidate->step[k][base] = log((weights.slope * raise[base] + anchor * up) /
-                                           (weights.slope * lower[base] + anchor * down));
-        }
+        const double *theta = ms_framed_column(candidate, k, b0);
+        evidence column;
+        read_column(&positives, k, true, PSEUDOCOUNT, b0, column.sites);
+        read_column(&positives, k, false, HEAVIEST, theta, column.raise);
+        read_column(&controls, k, false, HEAVIEST, theta, column.lower);
+        find_step(&column, theta, weights.slope, blur_cost, candidate->step[k]);
+        information[k] = ms_column_information(column.sites, b0);
+        if (theta != b0)
+            blur += ms_column_information(column.sites, theta) +
+                    ms_column_information(theta, column.sites);
     }
-    candidate->fitness =
-        weights.area - anchor * blur - room * candidate->width * (0.0002 + 1.0 / n);
-    candidate->sites = ranking.positives[weights.site_bins];
-    candidate->threshold = score_at(&ranking, weights.site_bins);
+    const double shape_cost = width * (COLUMN_COST + COLUMN_OVERFIT / count) +
+                              EDGE_COST * count_misplaced(information, width, candidate->sites);
+    const double blend = check_blend(candidate, sample, best, b0);
+    candidate->fitness = weights.area - blur_cost * blur - room * shape_cost - BLEND_COST * blend;
 }

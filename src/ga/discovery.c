@@ -9,9 +9,14 @@
 enum {
     FITTING_POPULATION = 8,
     MOST_SHUFFLED_SEARCHES = 39, /* the least p-value is then 0.025 */
-    ENOUGH_DEFEATS = 4,
-    RESERVED_HISTORY = 1 << 16
+    ENOUGH_DEFEATS = 4
 };
+
+/* How many shuffles each stage would like as controls. */
+enum { SEARCH_CONTROLS = 2500, TEST_CONTROLS = 5000, FIT_CONTROLS = 12000 };
+
+/* A model learnt from fewer bases than this would take in the motif itself. */
+enum { BASES_FOR_ORDER_1 = 5000, BASES_FOR_ORDER_2 = 50000 };
 
 typedef struct {
     const ms_discovery_options *options;
@@ -43,7 +48,7 @@ static ms_fitness choose_fitness(const discovery_run *run)
 {
     if (run->options->fitness != MS_FITNESS_BY_INPUT)
         return run->options->fitness == MS_FITNESS_LIKELIHOOD ? MS_LIKELIHOOD : MS_DISCRIMINATIVE;
-    const bool small = ms_record_count(&run->input.sets[MS_POSITIVES]) < 200;
+    const bool small = run->input.held_out[MS_POSITIVES] == 0;
     return small && !ms_corpus_has_controls(&run->input) ? MS_LIKELIHOOD : MS_DISCRIMINATIVE;
 }
 
@@ -53,7 +58,8 @@ static ms_status estimate_background(discovery_run *run, ms_error *error)
     const bool controlled = ms_corpus_has_controls(&run->input);
     const ms_sequences *source = &run->input.sets[controlled ? MS_CONTROLS : MS_POSITIVES];
     ms_context context = {0};
-    run->discovery->order = controlled ? 2 : 1;
+    run->discovery->order = (source->codes.count >= BASES_FOR_ORDER_1) +
+                            (controlled && source->codes.count >= BASES_FOR_ORDER_2);
     MS_TRY(ms_background_start(&run->background, run->discovery->order, error));
     ms_background_count(&run->background, source->codes.at, source->codes.count, &context);
     MS_TRY(ms_background_estimate(&run->background, run->options->strands, error));
@@ -166,7 +172,7 @@ static ms_status find_best_windows(discovery_run *run, const ms_finding *finding
 static ms_status test_on_held_out(discovery_run *run, ms_finding *finding, ms_error *error)
 {
     const ms_best *best;
-    MS_TRY(draw(run, &run->erased, MS_HELD_OUT, 5000, error));
+    MS_TRY(draw(run, &run->erased, MS_HELD_OUT, TEST_CONTROLS, error));
     MS_TRY(find_best_windows(run, finding, &best, error));
     ms_trial_hold(&finding->trial, &run->sample, best, finding->threshold);
     finding->log_p = MS_MIN(finding->trial.log_p + log((double)run->discovery->findings.count), 0);
@@ -177,10 +183,10 @@ static ms_status find_motif(discovery_run *run, int64_t index, ms_error *error)
 {
     ms_finding *finding = &run->discovery->findings.at[index];
     finding->search = (int)index;
-    MS_TRY(MS_RESERVE(finding->history,
-                      ms_clamp(run->options->generations + 1, 256, RESERVED_HISTORY), error));
+    MS_TRY(MS_RESERVE(finding->history, MS_MAX(run->options->generations, MS_MOST_GENERATIONS) + 1,
+                      error));
     enter(run, MS_SEARCHING, index, run->discovery->findings.count);
-    MS_TRY(draw(run, &run->erased, MS_TRAINING, 2500, error));
+    MS_TRY(draw(run, &run->erased, MS_TRAINING, SEARCH_CONTROLS, error));
     MS_TRY(search(run, index, &finding->motif, error));
     MS_TRY(ms_judge_threshold(&run->searcher.judge, &finding->motif, &finding->threshold, error));
     finding->fitness = finding->motif.fitness;
@@ -199,7 +205,7 @@ static ms_status draw_null(discovery_run *run, ms_error *error)
                                 error));
         return ms_sample_relabel(&run->sample, &run->spare, &run->random, error);
     }
-    MS_TRY(draw(run, &run->input, MS_EVERYTHING, 2500, error));
+    MS_TRY(draw(run, &run->input, MS_EVERYTHING, SEARCH_CONTROLS, error));
     ms_shuffle_records(&run->sample.sequences, (ms_range){0, run->sample.positives}, &run->random,
                        run->pool);
     return MS_OK;
@@ -262,7 +268,7 @@ static ms_status fit(discovery_run *run, int64_t index, ms_error *error)
     plan.population = MS_MIN(plan.population, FITTING_POPULATION);
     plan.generations = plan.generations == 0 ? 0 : MS_UNTIL_CONVERGED;
     enter(run, MS_FITTING, index, run->discovery->findings.count);
-    MS_TRY(draw(run, &run->erased, MS_EVERYTHING, 12000, error));
+    MS_TRY(draw(run, &run->erased, MS_EVERYTHING, FIT_CONTROLS, error));
     MS_TRY(ms_search(&run->searcher, &plan, &run->sample, &run->random, &finding->motif, error));
     if (plan.fitness == MS_LIKELIHOOD && plan.operators != MS_GENETIC_OPERATORS) {
         /* This fitness depends only on the sites, so theta may have drifted from their counts. */

@@ -1,6 +1,7 @@
 #include "ga/judge.h"
 
 #include "ga/contrast.h"
+#include "ga/ranking.h"
 
 #include <string.h>
 

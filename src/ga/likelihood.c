@@ -5,12 +5,18 @@
 enum { SEGMENT_STARTS = 32, LOGS_PER_COUNT = 5, FEWEST_SITES = 2 };
 
 /* The Dirichlet prior's weight in a column, in sites. */
-#define PRIOR 1.5
+static const double PRIOR = 3;
+
+/* In nats. It only sets the order in which sites are tried; the evidence is exact. */
+static const double SECOND_SITE_HANDICAP = 2;
+
+/* The fitness of a matrix that finds too few sites. */
+static const double NO_EVIDENCE = -1000;
 
 struct ms_placed_site {
     int64_t record;
     int32_t start, score, strand;
-    int32_t rank;  /* better sites in its record, up to 2 */
+    bool is_first; /* in its record, by score */
     int32_t merit; /* its score less the cost of its place */
     float cost;    /* in nats */
 };
@@ -121,9 +127,10 @@ static void price_places(const ms_likelihood *likelihood, int width, ms_placed_s
             ms_record_length(&likelihood->sample->sequences, sites[first].record);
         const double windows = (double)(length - width + 1) * likelihood->bounds.strands;
         for (int64_t i = first; i < end; i++) {
-            sites[i].rank = (int32_t)MS_MIN(i - first, 1);
-            sites[i].cost = (float)log(windows / (double)(i - first + 1));
-            const double cost = sites[i].cost + (i > first ? 2 + log(i - first + 1.0) : 0);
+            const double number = (double)(i - first + 1);
+            sites[i].is_first = i == first;
+            sites[i].cost = (float)log(windows / number);
+            const double cost = log(windows) + (i > first ? SECOND_SITE_HANDICAP : 0);
             sites[i].merit -= (int32_t)(MS_UNITS_PER_NAT * cost);
         }
     }
@@ -161,13 +168,14 @@ static void align_site(const ms_likelihood *likelihood, int width, const ms_plac
     }
     gain += (double)markov_term(likelihood, site, width) / MS_UNITS_PER_NAT;
     const double firsts = (double)aligned->firsts, records = (double)likelihood->sample->positives;
-    const double odds = site->rank == 0 ? (firsts + 1) * (firsts + 1) / (records - firsts)
-                                        : (double)aligned->others + 1;
+    const double odds = site->is_first ? (firsts + 1) * (firsts + 1) / (records - firsts)
+                                       : (double)aligned->others + 1;
     aligned->evidence += gain + log(odds / (double)(before + 2));
-    aligned->firsts += site->rank == 0;
-    aligned->others += site->rank > 0;
+    aligned->firsts += site->is_first;
+    aligned->others += !site->is_first;
 }
 
+/* The sites that were not taken count a little too, which lets a poor alignment grow. */
 static void estimate(const ms_likelihood *likelihood, ms_candidate *candidate,
                      const ms_placed_site *sites, int64_t count)
 {
@@ -177,15 +185,14 @@ static void estimate(const ms_likelihood *likelihood, ms_candidate *candidate,
     ms_tally_start(&tally, candidate->width);
     for (int64_t i = 0; i < count; i++) {
         const double odds = exp((double)sites[i].merit / MS_UNITS_PER_NAT);
-        const int weight = i < candidate->sites ? WHOLE : (int)(1 * WHOLE * odds / (1 + odds));
+        const int weight = i < candidate->sites ? WHOLE : (int)(WHOLE * odds / (1 + odds));
         if (weight == 0)
             break;
         ms_tally_add(&tally, &likelihood->sample->sequences, sites[i].record, sites[i].start,
                      sites[i].strand, weight);
     }
     for (int k = 0; k < tally.columns; k++) {
-        const bool inside = k >= MS_FLANK && k < MS_FLANK + candidate->width;
-        const double *theta = inside ? candidate->theta[k - MS_FLANK] : b0;
+        const double *theta = ms_framed_column(candidate, k, b0);
         ms_column column;
         for (int base = 0; base < 4; base++)
             column[base] = (double)ms_tally_count(&tally, k, base) / WHOLE + PRIOR * b0[base];
@@ -204,10 +211,11 @@ void ms_likelihood_judge(const ms_likelihood *likelihood, ms_candidate *candidat
     price_places(likelihood, candidate->width, sites, spare, count);
     sort_by_merit(sites, spare, count);
 
+    /* Without a floor, a poor matrix would always do best with hardly any sites. */
     const int64_t fewest =
         MS_MAX(FEWEST_SITES, (int64_t)sqrt((double)likelihood->sample->positives));
     alignment aligned = {0};
-    candidate->fitness = -1000;
+    candidate->fitness = NO_EVIDENCE;
     candidate->sites = 0;
     for (int64_t i = 0; i < count; i++) {
         align_site(likelihood, candidate->width, &sites[i], &aligned);

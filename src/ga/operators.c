@@ -49,7 +49,7 @@ ms_frame ms_frame_resized(const ms_candidate *parent, const ms_bounds *bounds, m
 static void step_column(double *column, const ms_candidate *parent, int k, double rate,
                         const double b0[4])
 {
-    const double *theta = k >= 0 && k < parent->width ? parent->theta[k] : b0;
+    const double *theta = ms_framed_column(parent, MS_FLANK + k, b0);
     for (int base = 0; base < 4; base++)
         column[base] = theta[base] * exp(rate * parent->step[MS_FLANK + k][base]);
     ms_column_settle(column);

@@ -8,6 +8,11 @@
 
 enum { FEWEST_NICHES = 4, TOURNAMENT = 2 };
 
+/* A child draws its share of the local step, and the nats that a column must be worth, between
+ * these, so that selection finds the right ones. */
+static const double SHORTEST_STEP = 0.4, LONGEST_STEP = 2;
+static const double CHEAPEST_COLUMN = 0.003, DEAREST_COLUMN = 0.3;
+
 typedef struct {
     ms_candidate candidate;
     ms_sketch sketch;
@@ -72,6 +77,7 @@ static const ms_candidate *hold_tournament(ms_population *population)
     return &population->ranking[winner]->candidate;
 }
 
+/* Uniform in the logarithm. */
 static double draw_between(double least, double most, ms_random *random)
 {
     return least * pow(most / least, ms_random_unit(random));
@@ -79,7 +85,7 @@ static double draw_between(double least, double most, ms_random *random)
 
 typedef enum { STEP, REFRAME, RESIZE, SHIFT, MUTATE, CROSS } operation;
 
-/* Each comes as often as it is listed. Those from MUTATE on make no use of the local step. */
+/* Each comes as often as it is listed. */
 static const operation OPERATIONS[] = {STEP,   STEP,   STEP,  REFRAME, REFRAME, RESIZE,
                                        RESIZE, RESIZE, SHIFT, MUTATE,  CROSS,   CROSS};
 static const operation LOCAL_OPERATIONS[] = {STEP, REFRAME};
@@ -101,13 +107,15 @@ static void breed(ms_population *population, const ms_candidate *parent, ms_cand
     const operation chosen = draw_operation(population->operators, random);
     ms_frame frame = {0, parent->width};
     if (chosen == REFRAME)
-        frame = ms_frame_informative(parent, bounds, draw_between(0.003, 0.3, random));
+        frame = ms_frame_informative(parent, bounds,
+                                     draw_between(CHEAPEST_COLUMN, DEAREST_COLUMN, random));
     else if (chosen == RESIZE)
         frame = ms_frame_resized(parent, bounds, random);
     else if (chosen == SHIFT)
         frame = ms_frame_shifted(parent, random);
     const bool steps = population->operators != MS_GENETIC_OPERATORS;
-    ms_inherit(child, parent, frame, steps ? draw_between(0.4, 2, random) : 0, bounds);
+    ms_inherit(child, parent, frame, steps ? draw_between(SHORTEST_STEP, LONGEST_STEP, random) : 0,
+               bounds);
     if (chosen == MUTATE)
         ms_mutate(child, random);
     else if (chosen == CROSS)

@@ -1,11 +1,27 @@
 #include "ga/search.h"
 
 #include "base/clock.h"
+#include "ga/likeness.h"
 #include "ga/operators.h"
 
 #include <math.h>
 
-enum { MOST_GENERATIONS = 200, FORESEEN_GENERATIONS = 100 };
+enum { FORESEEN_GENERATIONS = 100, FOUNDER_STEPS = 3 };
+
+/* Generations without a gain that end a search. A random start may wander before it climbs. */
+enum { PATIENCE = 6, LIKELIHOOD_PATIENCE = 12, RANDOM_PATIENCE_FACTOR = 3 };
+
+/* The likelihood is cheap and has many local peaks, so it starts from more founders. */
+enum { LIKELIHOOD_BROODS = 4, SHORTEST_WINDOW = 8, WINDOW_LENGTHS = 16 };
+
+/* The least gain that counts: in the area, or in nats and as a share of the evidence. */
+static const double LEAST_GAIN = 0.001, LEAST_NATS = 0.1;
+
+/* The cosine to its start that a refined matrix keeps. */
+static const double LEAST_KINSHIP = 0.7;
+
+/* In nats. */
+static const double FOUNDER_COLUMN_COST = 0.1;
 
 void ms_searcher_free(ms_searcher *searcher)
 {
@@ -20,7 +36,8 @@ static void copy_window(ms_candidate *founder, const ms_sample *sample, const ms
 {
     const int64_t record = ms_random_below(random, sample->positives);
     const int64_t length = ms_record_length(&sample->sequences, record);
-    const int64_t wanted = 8 + ms_random_below(random, 16), width = MS_MIN(wanted, length);
+    const int64_t wanted = SHORTEST_WINDOW + ms_random_below(random, WINDOW_LENGTHS);
+    const int64_t width = MS_MIN(wanted, length);
     const int64_t start = ms_random_below(random, length - width + 1);
     ms_candidate_from_word(founder, ms_record_codes(&sample->sequences, record) + start, (int)width,
                            bounds);
@@ -48,9 +65,9 @@ static ms_status raise_founders(ms_judge *judge, ms_brood brood, int steps, ms_e
     for (int step = 0; step < steps; step++) {
         for (int i = 0; i < brood.count; i++) {
             ms_candidate child;
-            const ms_frame frame = step == 0
-                                       ? ms_frame_informative(brood.at[i], &judge->bounds, 0.1)
-                                       : (ms_frame){0, brood.at[i]->width};
+            const ms_frame frame =
+                step == 0 ? ms_frame_informative(brood.at[i], &judge->bounds, FOUNDER_COLUMN_COST)
+                          : (ms_frame){0, brood.at[i]->width};
             ms_inherit(&child, brood.at[i], frame, 1, &judge->bounds);
             ms_candidate_copy(brood.at[i], &child);
         }
@@ -70,7 +87,7 @@ static ms_status found_population(ms_searcher *searcher, const ms_search_plan *p
         ms_population_tell(searcher->population, 1);
         return MS_OK;
     }
-    const int broods = plan->fitness == MS_LIKELIHOOD ? 8 : 1;
+    const int broods = plan->fitness == MS_LIKELIHOOD ? LIKELIHOOD_BROODS : 1;
     if (plan->init == MS_FROM_WORDS)
         MS_TRY(ms_seeds_find(&searcher->seeds, judge->sample, &judge->bounds,
                              (broods + 1) / 2 * plan->population, judge->pool, error));
@@ -78,16 +95,31 @@ static ms_status found_population(ms_searcher *searcher, const ms_search_plan *p
         const ms_brood brood = ms_population_ask(searcher->population);
         for (int i = 0; i < brood.count; i++)
             make_founder(searcher, plan, round * brood.count + i, random, brood.at[i]);
-        MS_TRY(
-            raise_founders(judge, brood, plan->operators == MS_GENETIC_OPERATORS ? 0 : 3, error));
+        const int steps = plan->operators == MS_GENETIC_OPERATORS ? 0 : FOUNDER_STEPS;
+        MS_TRY(raise_founders(judge, brood, steps, error));
         ms_population_tell(searcher->population, brood.count);
     }
     return MS_OK;
 }
 
-static ms_status advance(ms_searcher *searcher, ms_error *error)
+/* A search from a start refines it, and must not wander off to a stronger motif. */
+static void replace_strays(const ms_searcher *searcher, const ms_candidate *start, ms_brood brood)
+{
+    const ms_bounds *bounds = &searcher->judge.bounds;
+    ms_sketch anchor, sketch;
+    ms_sketch_make(&anchor, start, bounds->b0);
+    for (int i = 0; i < brood.count; i++) {
+        ms_sketch_make(&sketch, brood.at[i], bounds->b0);
+        if (ms_sketch_compare(&anchor, &sketch, bounds->strands).cosine < LEAST_KINSHIP)
+            ms_candidate_copy(brood.at[i], ms_population_best(searcher->population));
+    }
+}
+
+static ms_status advance(ms_searcher *searcher, const ms_search_plan *plan, ms_error *error)
 {
     const ms_brood brood = ms_population_ask(searcher->population);
+    if (plan->start)
+        replace_strays(searcher, plan->start, brood);
     MS_TRY(ms_judge_brood(&searcher->judge, brood, error));
     ms_population_tell(searcher->population, brood.count);
     return MS_OK;
@@ -103,12 +135,14 @@ static bool is_over(const ms_search_plan *plan, const ms_generation *now, milest
 {
     if (plan->generations != MS_UNTIL_CONVERGED)
         return now->number >= plan->generations;
-    const double gain = plan->fitness == MS_LIKELIHOOD ? 0.1 + 1e-3 * fabs(now->best) : 0.001;
+    const bool likelihood = plan->fitness == MS_LIKELIHOOD;
+    const double gain = likelihood ? LEAST_NATS + LEAST_GAIN * fabs(now->best) : LEAST_GAIN;
     if (now->best > last->fitness + gain)
         *last = (milestone){now->number, now->best};
-    const int patience = (plan->fitness == MS_LIKELIHOOD ? 15 : 6) *
-                         (plan->init == MS_FROM_RANDOM && !plan->start ? 3 : 1);
-    return now->number >= MS_MIN(last->generation + patience, MOST_GENERATIONS);
+    int patience = likelihood ? LIKELIHOOD_PATIENCE : PATIENCE;
+    if (plan->init == MS_FROM_RANDOM && !plan->start)
+        patience *= RANDOM_PATIENCE_FACTOR;
+    return now->number >= MS_MIN(last->generation + patience, MS_MOST_GENERATIONS);
 }
 
 ms_status ms_search(ms_searcher *searcher, const ms_search_plan *plan, ms_sample *sample,
@@ -136,7 +170,7 @@ ms_status ms_search(ms_searcher *searcher, const ms_search_plan *plan, ms_sample
         if (is_over(plan, &now, &last))
             break;
         began = ms_now();
-        MS_TRY(advance(searcher, error));
+        MS_TRY(advance(searcher, plan, error));
     }
     *winner = *ms_population_best(population);
     return MS_OK;

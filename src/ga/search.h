@@ -5,7 +5,8 @@
 #include "ga/judge.h"
 #include "ga/seeds.h"
 
-enum { MS_UNTIL_CONVERGED = -1 };
+/* A search that is left to converge ends by MS_MOST_GENERATIONS all the same. */
+enum { MS_UNTIL_CONVERGED = -1, MS_MOST_GENERATIONS = 200 };
 
 typedef enum { MS_FROM_WORDS, MS_FROM_RANDOM } ms_init;
 

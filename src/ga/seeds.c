@@ -8,6 +8,8 @@ enum { MOST_WORDS = 1 << 16, BEST_PER_PATTERN = 24, MOST_PATTERNS = 48, MOST_KIN
 /* A word that this many bases of each kind do not bring out is too rare to matter. */
 enum { MOST_COUNTED_BASES = 1 << 22 };
 
+enum { LONGEST_WORD = 8, WIDEST_GAP_OF_3 = 14, WIDEST_GAP_OF_4 = 12, KIN_LEAD = 5 };
+
 /* `left` bases, a gap, and `right` bases. */
 typedef struct {
     int left, gap, right;
@@ -30,13 +32,14 @@ static int list_patterns(const ms_bounds *bounds, int64_t bases, pattern *patter
 {
     const int longest = MS_MIN(bounds->widest, MS_LONGEST_SEED);
     int count = 0;
-    for (int length = MS_MIN(MS_MIN(bounds->narrowest, 5), longest); length <= MS_MIN(8, longest);
-         length++)
+    for (int length = MS_MIN(MS_MIN(bounds->narrowest, 5), longest);
+         length <= MS_MIN(LONGEST_WORD, longest); length++)
         patterns[count++] = (pattern){length - length / 2, 0, length / 2};
-    for (int gap = 1; gap <= 14 && gap + 6 <= longest; gap++)
+    for (int gap = 1; gap <= WIDEST_GAP_OF_3 && gap + 6 <= longest; gap++)
         patterns[count++] = (pattern){3, gap, 3};
     /* In little sequence, eight bases hardly ever repeat. */
-    for (int gap = 1; gap <= 12 && gap + 8 <= longest && bases >= MOST_WORDS / 8; gap++)
+    for (int gap = 1; gap <= WIDEST_GAP_OF_4 && gap + 8 <= longest && bases >= MOST_WORDS / 8;
+         gap++)
         patterns[count++] = (pattern){4, gap, 4};
     return count;
 }
@@ -122,11 +125,11 @@ static int compare_seeds(const void *first, const void *second)
     return memcmp(one->codes, other->codes, sizeof one->codes);
 }
 
-/* Whether, at some offset, five more bases agree than differ. */
+/* Whether, at some offset, KIN_LEAD more bases agree than differ. */
 static bool are_kin(const ms_seed *one, const ms_seed *other, int strands)
 {
     for (int strand = 0; strand < strands; strand++)
-        for (int offset = 5 - other->length; offset <= one->length - 5; offset++) {
+        for (int offset = KIN_LEAD - other->length; offset <= one->length - KIN_LEAD; offset++) {
             int lead = 0;
             for (int k = MS_MAX(offset, 0); k < MS_MIN(one->length, offset + other->length); k++) {
                 const uint8_t code =
@@ -135,7 +138,7 @@ static bool are_kin(const ms_seed *one, const ms_seed *other, int strands)
                 if (code != MS_UNKNOWN && one->codes[k] != MS_UNKNOWN)
                     lead += code == one->codes[k] ? 1 : -1;
             }
-            if (lead >= 5)
+            if (lead >= KIN_LEAD)
                 return true;
         }
     return false;

@@ -1,6 +1,6 @@
 #include "ga/significance.h"
 
-#include "ga/contrast.h"
+#include "ga/ranking.h"
 
 /* lgamma sets a global. */
 static double log_factorial(int64_t count)

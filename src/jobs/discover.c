@@ -9,6 +9,7 @@
 #include "report/findings.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -71,9 +72,23 @@ static ms_status name_files(discover_job *self, ms_error *error)
     return MS_OK;
 }
 
-/* Makes the folders that lead to a file, and fails now, not after the search, if it cannot be
- * written. */
-static ms_status prepare_folder(char *path, ms_error *error)
+/* Fails now, not after the search, if the nearest folder that exists on the way to a file cannot be
+ * written to. Nothing is made until there are results. */
+static ms_status check_folder(const char *path, ms_error *error)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s%s", path[0] == '/' ? "" : "./", path);
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
+        slash[1] = '\0';
+        if (access(folder, W_OK | X_OK) == 0)
+            return MS_OK;
+        if (errno != ENOENT)
+            break;
+    }
+    return MS_FAIL_ERRNO(error, path, "create");
+}
+
+static ms_status make_folders(char *path, ms_error *error)
 {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -82,10 +97,7 @@ static ms_status prepare_folder(char *path, ms_error *error)
         *slash = '/';
         MS_TRY(status);
     }
-    ms_output *trial = NULL;
-    const ms_status status = ms_output_open(path, &trial, error);
-    ms_output_close(trial);
-    return status;
+    return MS_OK;
 }
 
 static ms_status read_motifs(discover_job *self, ms_error *error)
@@ -101,6 +113,16 @@ static ms_status read_motifs(discover_job *self, ms_error *error)
     self->findings.library = options->known ? options->known : MS_LIBRARY_NAME;
     return options->known ? ms_motifs_read(&self->library, options->known, warner, error)
                           : ms_library_read(&self->library, error);
+}
+
+/* The default range widens to hold the given matrices. */
+static void choose_widths(discover_job *self)
+{
+    ms_discovery_options *search = &self->options.search;
+    if (search->narrowest > 0)
+        return;
+    search->narrowest = self->options.rna ? MS_DEFAULT_NARROWEST_RNA : MS_DEFAULT_NARROWEST;
+    search->widest = MS_MAX(MS_DEFAULT_WIDEST, ms_motifs_widest(&self->start));
 }
 
 static ms_status collect(const ms_source_options *options, ms_sequences *sequences, ms_error *error)
@@ -201,6 +223,7 @@ static ms_status report(discover_job *self, double began, ms_text *table, ms_err
                                    .skip_masked = options->job.source.skip_masked,
                                    .device = ms_device_describe(self->device),
                                    .threads = options->job.threads};
+    MS_TRY(make_folders(self->paths[MOTIFS].at, error));
     MS_TRY(save(self, MOTIFS, ms_findings_format_meme, error));
     MS_TRY(save_sites(self, error));
     self->findings.seconds = ms_now() - began;
@@ -219,9 +242,10 @@ static ms_status run(discover_job *self, ms_text *table, ms_error *error)
     MS_TRY(check_options(options, error));
     MS_TRY(name_files(self, error));
     MS_TRY(read_motifs(self, error));
+    choose_widths(self);
     MS_TRY(ms_device_open(options->job.device, &options->search.warner, &self->device, error));
     MS_TRY(read_sequences(self, error));
-    MS_TRY(prepare_folder(self->paths[MOTIFS].at, error));
+    MS_TRY(check_folder(self->paths[MOTIFS].at, error));
     MS_TRY(ms_pool_create(options->job.threads, &self->pool, error));
     const bool controlled = options->control || options->control_regions;
     MS_TRY(ms_discover(&options->search, &self->positives, controlled ? &self->controls : NULL,

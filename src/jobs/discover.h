@@ -8,7 +8,7 @@
 typedef struct {
     /* Its source, which has one path, and its strands, device and threads. `output` is a folder. */
     ms_job_options job;
-    ms_discovery_options search; /* the job sets its strands, start and warner */
+    ms_discovery_options search; /* the job sets its strands, start, warner, and widths of 0 */
     const char *control;         /* a FASTA file, or NULL */
     const char *control_regions; /* on `control` if there is one, and else on the input */
     const char *start;           /* a motif file, or NULL */
