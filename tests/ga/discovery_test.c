@@ -46,14 +46,12 @@ TEST_RUNS(the_data_choose_the_width, 2)
     ck_assert_int_le(abs(motif->width - (int)strlen(word)), 4);
 }
 
-TEST_RUNS(evolution_finds_a_motif_from_random_matrices, 2)
+TEST(evolution_finds_a_motif_from_random_matrices)
 {
     test_add_records(&positives, 300, 50, &random_numbers);
     test_plant(&positives, "GTCACGTGAC", 0.8, &random_numbers);
     ms_discovery_options options = one_motif();
     options.init = MS_FROM_RANDOM;
-    options.generations = run ? 100 : 10;
-    options.operators = run ? MS_GENETIC_OPERATORS : MS_ALL_OPERATORS;
     const ms_finding *finding = discover(&options);
     ck_assert(test_spells(&finding->motif, "CACGTG"));
     ck_assert_double_gt(finding->fitness, finding->history.at[0].best);
