@@ -9,11 +9,14 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+import discovering  # noqa: E402
 import scanning  # noqa: E402
 import scoring  # noqa: E402
 from harness import HERE, Bench, Missing  # noqa: E402
 
-PARTS = {part.__name__.replace("_", "-"): part for part in (*scoring.PARTS, *scanning.PARTS)}
+PARTS = {
+    part.__name__.replace("_", "-"): part for part in (*scoring.PARTS, *scanning.PARTS, *discovering.PARTS)
+}
 EXAMPLES = Path("/usr/share/doc")
 
 
