@@ -32,15 +32,21 @@ void ms_cursor_close(ms_cursor *cursor)
 
 ms_status ms_cursor_fill(ms_cursor *cursor, int count, ms_error *error)
 {
-    const int64_t kept = cursor->end - cursor->at;
-    if (kept >= count || cursor->drained)
-        return MS_OK;
-    int64_t got;
-    memmove(cursor->buffer, cursor->at, kept);
-    MS_TRY(ms_input_read(cursor->input, cursor->buffer + kept, BUFFER_BYTES - kept, &got, error));
-    cursor->drained = kept + got < BUFFER_BYTES;
-    cursor->at = cursor->buffer;
-    cursor->end = cursor->buffer + kept + got;
+    while (cursor->end - cursor->at < count && !cursor->drained) {
+        const int64_t kept = cursor->end - cursor->at;
+        uint8_t *room = (uint8_t *)memmove(cursor->buffer, cursor->at, kept) + kept;
+        int64_t got;
+        if (cursor->supply) {
+            MS_TRY(cursor->supply(cursor->supplier, room, BUFFER_BYTES - kept, &got, error));
+            cursor->drained = got == 0;
+        } else {
+            MS_TRY(ms_input_read(cursor->input, room, BUFFER_BYTES - kept, &got, error));
+            cursor->drained = kept + got < BUFFER_BYTES;
+            cursor->position = ms_input_position(cursor->input);
+        }
+        cursor->at = cursor->buffer;
+        cursor->end = room + got;
+    }
     return MS_OK;
 }
 

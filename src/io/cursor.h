@@ -15,6 +15,10 @@ typedef struct {
     ms_input *input;
     uint8_t *buffer;
     bool drained;
+    int64_t position; /* how much of the file, as stored, has come this far */
+    /* If set, it stands between the input and the cursor. It gives no bytes only at the end. */
+    ms_status (*supply)(void *supplier, void *bytes, int64_t size, int64_t *count, ms_error *error);
+    void *supplier;
 } ms_cursor;
 
 /* The arguments are ms_input_open's. Close the cursor even if this fails. */

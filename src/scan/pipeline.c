@@ -1,6 +1,7 @@
 #include "scan/pipeline.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -10,6 +11,8 @@ typedef struct ms_pipeline {
     const ms_pipeline_plan *plan;
     ms_worker *workers;
     pthread_t *threads;
+    int worker_count;
+    sem_t cores; /* one for each of the plan's threads */
 
     pthread_mutex_t reading; /* guards the next three */
     ms_chunker chunker;
@@ -35,9 +38,24 @@ static void fail(pipeline *self, ms_status status, const ms_error *error)
     pthread_mutex_unlock(&self->turning);
 }
 
+static void take_core(ms_worker *worker)
+{
+    while (!worker->has_core)
+        worker->has_core = sem_wait(&worker->pipeline->cores) == 0;
+}
+
+static void give_core(ms_worker *worker)
+{
+    if (worker->has_core)
+        sem_post(&worker->pipeline->cores);
+    worker->has_core = false;
+}
+
 ms_status ms_worker_await_turn(ms_worker *worker, ms_error *error)
 {
     pipeline *self = worker->pipeline;
+    if (self->turn != worker->ticket)
+        give_core(worker);
     pthread_mutex_lock(&self->turning);
     while (self->turn != worker->ticket && self->status == MS_OK)
         pthread_cond_wait(&self->turned, &self->turning);
@@ -100,7 +118,7 @@ static void *serve(void *argument);
  * the system refuses only costs speed. */
 static void start_another(pipeline *self)
 {
-    if (self->chunker.ended || self->started == self->plan->threads)
+    if (self->chunker.ended || self->started == self->worker_count)
         return;
     self->workers[self->started].pipeline = self;
     if (pthread_create(&self->threads[self->started], NULL, serve, &self->workers[self->started]) ==
@@ -126,6 +144,7 @@ static double fraction_read(const pipeline *self)
 static bool read_chunk(ms_worker *worker, double *fraction, ms_error *error)
 {
     pipeline *self = worker->pipeline;
+    take_core(worker);
     pthread_mutex_lock(&self->reading);
     ms_status status = self->status;
     if (status == MS_OK) {
@@ -177,6 +196,7 @@ static void *serve(void *argument)
         if (status != MS_OK)
             fail(worker->pipeline, status, &error);
     }
+    give_core(worker);
     ms_engine_free(worker->engine);
     ms_chunk_free(&worker->chunk);
     for (int i = 0; i < MS_SCRATCH_ARRAYS; i++)
@@ -191,12 +211,14 @@ ms_status ms_pipeline_run(const ms_pipeline_plan *plan, motifscan_progress *tota
     pipeline self = {.plan = plan,
                      .chunker = {.source = plan->source, .rules = plan->chunking},
                      .started = 1,
+                     .worker_count = plan->threads + plan->threads / 2,
                      .reading = PTHREAD_MUTEX_INITIALIZER,
                      .turning = PTHREAD_MUTEX_INITIALIZER,
                      .turned = PTHREAD_COND_INITIALIZER};
-    self.status = MS_NEW(self.workers, plan->threads, &self.error);
+    sem_init(&self.cores, 0, plan->threads);
+    self.status = MS_NEW(self.workers, self.worker_count, &self.error);
     if (self.status == MS_OK)
-        self.status = MS_NEW(self.threads, plan->threads, &self.error);
+        self.status = MS_NEW(self.threads, self.worker_count, &self.error);
     if (self.status == MS_OK) {
         self.workers[0].pipeline = &self;
         serve(&self.workers[0]);
@@ -204,6 +226,7 @@ ms_status ms_pipeline_run(const ms_pipeline_plan *plan, motifscan_progress *tota
         for (int i = 1; i < self.started; i++)
             pthread_join(self.threads[i], NULL);
     }
+    sem_destroy(&self.cores);
     free(self.workers);
     free(self.threads);
     *totals = self.totals;

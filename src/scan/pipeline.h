@@ -2,7 +2,8 @@
  *
  * Every thread does all the stages for its own chunk. Reading is done by one at a time, and so is
  * writing: a thread has the *turn* when all earlier chunks are written. A thread whose text grows
- * too large waits for the turn and writes it out, so no input makes memory grow. */
+ * too large waits for the turn and writes it out, so no input makes memory grow. There are more
+ * workers than cores, and one that waits for its turn leaves its core to another. */
 #ifndef MS_SCAN_PIPELINE_H
 #define MS_SCAN_PIPELINE_H
 
@@ -24,6 +25,7 @@ typedef struct {
 
     struct ms_pipeline *pipeline;
     int64_t ticket;
+    bool has_core;
     int64_t room_until; /* the text may grow to this without a look at the turn */
     ms_text blocks;
 } ms_worker;

@@ -2,63 +2,12 @@
 
 #include "io/lines.h"
 #include "sequence/bases.h"
+#include "sequence/letters.h"
 
 #include <string.h>
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
-/* Sixteen bytes: every 64-bit processor has such vectors, so the reader needs no dispatch. */
-enum { STEP = 16 };
-typedef uint8_t bytes __attribute__((vector_size(STEP), aligned(1), may_alias));
-typedef uint16_t byte_pairs __attribute__((vector_size(STEP)));
-
-/* The number of leading lanes that are all ones. */
-static inline int leading_true(bytes mask)
-{
-#if defined(__SSE2__)
-    return __builtin_ctz(~(unsigned)_mm_movemask_epi8((__m128i)mask));
-#else
-    uint64_t halves[2];
-    memcpy(halves, &mask, sizeof halves);
-    if (~halves[0])
-        return __builtin_ctzll(~halves[0]) / 8;
-    return ~halves[1] ? 8 + __builtin_ctzll(~halves[1]) / 8 : STEP;
-#endif
-}
-
-/* Encodes letters and passes the LFs between lines of them, sixteen bytes at a time, until
- * something else comes or either buffer is nearly used up. */
-static uint8_t *encode_letters(ms_fasta *fasta, uint8_t *codes, const uint8_t *codes_end)
-{
-    const uint8_t *at = fasta->cursor.at, *end = fasta->cursor.end;
-    const uint8_t keep = fasta->skip_masked ? 0xFF : 0xDF;
-    int64_t lines = 0;
-    while (end - at > STEP && codes_end - codes >= STEP) {
-        const bytes text = *(const bytes *)at, upper = text & keep;
-        const bytes known = (bytes)((upper == 'A') | (upper == 'C') | (upper == 'G') |
-                                    ((upper & 0xFE) == 'T')); /* U follows T */
-        /* Bits 1 to 3 of these five letters give their codes. */
-        const bytes code = (bytes)((byte_pairs)text >> 1 ^ (byte_pairs)text >> 2) & 3;
-        *(bytes *)codes = (code & known) | (~known & MS_UNKNOWN);
-        const int letters = leading_true((bytes)((bytes)((text & 0xDF) - 'A') < 26));
-        if (letters == STEP) {
-            at += STEP;
-            codes += STEP;
-            continue;
-        }
-        at += letters;
-        codes += letters;
-        if (at[0] != '\n' || at[1] < 'A' || at[1] > 'z')
-            break;
-        at++;
-        lines++;
-    }
-    fasta->cursor.at = at;
-    fasta->cursor.line += lines;
-    return codes;
-}
+/* Reading ahead pays only for a large file, and only where cores would otherwise wait. */
+enum { SMALLEST_READ_AHEAD = 2 << 20, CORES_PER_READER = 4 };
 
 static ms_status refuse_byte(const ms_fasta *fasta, int byte, ms_error *error)
 {
@@ -124,8 +73,16 @@ ms_status ms_fasta_read(ms_fasta *fasta, uint8_t *codes, int64_t wanted, int64_t
                         ms_error *error)
 {
     uint8_t *next = codes;
-    const uint8_t *end = codes + wanted;
+    uint8_t *end = codes + wanted;
+    ms_cursor *cursor = &fasta->cursor;
     while (next < end && fasta->in_record) {
+        if (fasta->ahead && cursor->at == cursor->end) {
+            const int64_t ready =
+                ms_read_ahead_codes(fasta->ahead, next, end - next, &fasta->at_line_start);
+            next += ready;
+            if (ready > 0)
+                continue;
+        }
         if (fasta->at_line_start) {
             int byte;
             MS_TRY(pass_filler(&fasta->cursor, &byte, error));
@@ -133,7 +90,11 @@ ms_status ms_fasta_read(ms_fasta *fasta, uint8_t *codes, int64_t wanted, int64_t
             fasta->at_line_start = false;
             continue;
         }
-        next = encode_letters(fasta, next, end);
+        ms_letters work = {cursor->at, cursor->end, next, end, cursor->line};
+        ms_encode_letters(&work, fasta->skip_masked);
+        cursor->at = work.at;
+        cursor->line = work.lines;
+        next = work.codes;
         if (next < end)
             MS_TRY(encode_byte(fasta, &next, error));
     }
@@ -215,11 +176,16 @@ ms_status ms_fasta_open(ms_fasta *fasta, const ms_origin *origin, int threads, b
                         const ms_warner *warner, ms_error *error)
 {
     *fasta = (ms_fasta){.skip_masked = skip_masked};
-    return ms_cursor_open(&fasta->cursor, origin, threads, warner, error);
+    MS_TRY(ms_cursor_open(&fasta->cursor, origin, threads, warner, error));
+    if (threads < CORES_PER_READER || ms_origin_size(origin) < SMALLEST_READ_AHEAD)
+        return MS_OK;
+    return ms_read_ahead_start(&fasta->cursor, threads / CORES_PER_READER, skip_masked,
+                               &fasta->ahead, error);
 }
 
 void ms_fasta_close(ms_fasta *fasta)
 {
+    ms_read_ahead_stop(fasta->ahead);
     ms_cursor_close(&fasta->cursor);
     free(fasta->header.at);
     *fasta = (ms_fasta){0};

@@ -2,7 +2,7 @@
 #ifndef MS_SEQUENCE_FASTA_H
 #define MS_SEQUENCE_FASTA_H
 
-#include "io/cursor.h"
+#include "sequence/read_ahead.h"
 
 enum { MS_MAX_NAME = 1 << 16 };
 
@@ -10,6 +10,7 @@ typedef struct {
     const char *name;    /* of the current record: its header's first word, or "." */
     int64_t header_line; /* of the current record; 0 before the first */
     ms_cursor cursor;
+    ms_read_ahead *ahead; /* may be NULL */
     ms_text header;
     bool skip_masked, in_record, at_line_start;
 } ms_fasta;

@@ -168,7 +168,7 @@ static ms_status next_whole(ms_source *source, bool *found, ms_error *error)
                 source->record.name = source->fasta.name;
                 return check_name(source, error);
             }
-            source->done += ms_input_position(source->fasta.cursor.input);
+            source->done += source->fasta.cursor.position;
             ms_fasta_close(&source->fasta);
         }
         if (source->next_file == source->options.path_count)
@@ -293,8 +293,7 @@ double ms_source_progress(const ms_source *source)
 {
     if (source->total <= 0)
         return source->total < 0 ? -1 : 1;
-    const ms_input *input = source->fasta.cursor.input;
-    return (double)(source->done + (input ? ms_input_position(input) : 0)) / (double)source->total;
+    return (double)(source->done + source->fasta.cursor.position) / (double)source->total;
 }
 
 int64_t ms_source_guess_bases(const ms_source *source)

@@ -11,7 +11,7 @@ typedef struct {
     const char *const *paths;
     int path_count;
     bool skip_masked;
-    int threads;         /* for inflating BGZF; see ms_input_open */
+    int threads;         /* for reading ahead and for inflating BGZF; see ms_input_open */
     const char *regions; /* a BED file, or NULL for whole records */
     int64_t center;      /* see ms_regions_read */
     bool merge_regions;  /* sorted and merged, in place of one record for each line */

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import resource
 import signal
 import subprocess
@@ -222,3 +223,24 @@ def test_a_closed_pipe_ends_the_run_quietly(text):
         assert process.stdout.readline().startswith(b"#sequence")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("line", [60, 511, 10**7])
+def test_reading_ahead_changes_no_row_and_no_line_number(line):
+    """A file of several megabytes on eight threads is encoded in blocks; lines of 512 bytes fit them."""
+    generator = random.Random(line)
+    text = b">a".ljust(511) + b"\n"
+    for length, end in (
+        (2_200_000, b";" + b"ACGT" * 300_000 + b"\n"),
+        (900_000, b">b\r\n"),
+        (1_700_000, b""),
+    ):
+        bases = generator.randbytes(length).translate(b"ACGTacgt" * 31 + b"AAAAAAN-")
+        text += b"".join(bases[i : i + line] + b"\n" for i in range(0, length, line)) + end
+    for flags in ([], ["--skip-masked", "--shard", "2/3"]):
+        expected = hits(write("a.fa", text), "-t", 1, *flags).stdout
+        assert expected.count(b"\n") > 500
+        assert hits("a.fa", "-t", 8, *flags).stdout == expected
+    assert b"truncated" in hits(write("a.gz", gzip.compress(text, 0)[:-9]), "-t", 8).stderr
+    lines = text.count(b"\n")
+    assert f"a.fa:{lines + 1}: digit".encode() in hits(write("a.fa", text + b"AC1"), "-t", 8).stderr
