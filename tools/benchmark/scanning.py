@@ -59,7 +59,9 @@ def genome_rows(bench: Bench) -> Iterator[list[Word]]:
         ("genome", genome, "1e-5"),
     ):
         for device in ("auto", "cpu", "cuda") if bench.gpu else ("cpu",):
-            usage = scan(bench, fasta, "--p-value", limit, "--device", device, repeats=3)
+            usage = scan(
+                bench, fasta, "--p-value", limit, "--device", device, repeats=3 if device == "auto" else 1
+            )
             yield [name, limit, device, usage.seconds, usage.megabytes]
 
 

@@ -65,7 +65,7 @@ def auto_calls(bench: Bench) -> None:
 
 def process_rows(bench: Bench) -> Iterator[list[Word]]:
     ids = [line[1:].split()[0] for line in JASPAR.read_text().splitlines() if line[0] == ">"]
-    jobs = {
+    jobs: dict[str, list[Word]] = {
         "one motif to .npy": [bench.ctcf, "--format", "npy"],
         "best of 64 motifs": [bench.motifs("some.jaspar", ids[:64]), "--reduce", "best"],
     }

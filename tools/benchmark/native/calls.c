@@ -143,19 +143,36 @@ void time_auroc_call(char **arguments)
 
 static const int64_t SIZES[] = {1000000000, 100000000, 10000000, 1000000, 100000, 10000, 2000, 400};
 
-/* Windows are counted over all candidates and strands. */
-static double time_size(call *self, bool dense, int64_t windows, const uint8_t *codes,
-                        double warm_up)
+enum { DEVICES = 3, ROUNDS = 5 };
+
+static const char *const DEVICE_NAMES[DEVICES] = {"cpu", "cuda", "auto"};
+
+/* Windows are counted over all candidates and strands. The devices take turns, so that a busy
+ * moment of the machine meets them all, and each one's best round counts. */
+static void time_size(call *self, motifscan_handle **handles, bool dense, int64_t windows,
+                      const uint8_t *codes)
 {
     const int64_t per_sequence = 2 * (int64_t)(LENGTH - WIDTH + 1);
     self->population.count =
         dense ? 1 : (int64_t)fmax(1, fmin(256, (double)windows / (200.0 * (double)per_sequence)));
-    if (dense)
-        replace_sequences(self->handle, codes, 1, windows + WIDTH - 1);
-    else
-        replace_sequences(self->handle, codes, windows / per_sequence / self->population.count,
-                          LENGTH);
-    return time_call(dense ? score_windows : find_aurocs, self, warm_up);
+    double seconds[DEVICES] = {INFINITY, INFINITY, INFINITY};
+    for (int turn = 0; turn < (windows == SIZES[0] ? 1 : ROUNDS) * DEVICES; turn++) {
+        const int device = turn % DEVICES;
+        self->handle = handles[device];
+        if (turn < DEVICES)
+            replace_sequences(self->handle, codes,
+                              dense ? 1 : windows / per_sequence / self->population.count,
+                              dense ? windows + WIDTH - 1 : LENGTH);
+        const double warm_up = windows == SIZES[0] && device == DEVICES - 1 ? 2 : 0.01;
+        seconds[device] =
+            fmin(seconds[device], time_call(dense ? score_windows : find_aurocs, self, warm_up));
+    }
+    for (int device = 0; device < DEVICES; device++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s %lld %s", dense ? "windows" : "AUROC", (long long)windows,
+                 DEVICE_NAMES[device]);
+        report(name, seconds[device]);
+    }
 }
 
 /* One handle for each device sees every size, the largest first, so `auto` has started the GPU by
@@ -163,7 +180,6 @@ static double time_size(call *self, bool dense, int64_t windows, const uint8_t *
 void time_sizes(char **arguments)
 {
     (void)arguments;
-    static const char *const devices[] = {"cpu", "cuda", "auto"};
     ms_random random = {4};
     const uint8_t *codes = random_codes(SIZES[0] + WIDTH, &random);
     call self = {.fitness = must_allocate(CANDIDATES, sizeof(double))};
@@ -171,16 +187,13 @@ void time_sizes(char **arguments)
                               random_thetas(CANDIDATES, &random), MOTIFSCAN_DOUBLE, 1, WIDTH);
     motifscan_scores_init(&self.scores, sizeof self.scores,
                           must_allocate(SIZES[0] + WIDTH, sizeof(float)), MOTIFSCAN_FLOAT, 1, 0);
-    for (int dense = 0; dense < 2; dense++)
-        for (int device = 0; device < 3; device++) {
-            self.handle = open_handle(devices[device], 0, dense ? 1 : 2);
-            for (size_t i = 0; i < sizeof SIZES / sizeof *SIZES; i++) {
-                char name[64];
-                snprintf(name, sizeof name, "%s %lld %s", dense ? "windows" : "AUROC",
-                         (long long)SIZES[i], devices[device]);
-                report(name,
-                       time_size(&self, dense, SIZES[i], codes, i == 0 && device == 2 ? 2 : 0.05));
-            }
-            motifscan_free(self.handle);
-        }
+    for (int dense = 0; dense < 2; dense++) {
+        motifscan_handle *handles[DEVICES];
+        for (int device = 0; device < DEVICES; device++)
+            handles[device] = open_handle(DEVICE_NAMES[device], 0, dense ? 1 : 2);
+        for (size_t i = 0; i < sizeof SIZES / sizeof *SIZES; i++)
+            time_size(&self, handles, dense, SIZES[i], codes);
+        for (int device = 0; device < DEVICES; device++)
+            motifscan_free(handles[device]);
+    }
 }

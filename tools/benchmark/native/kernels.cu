@@ -160,7 +160,7 @@ void time_scan_kernel(char **arguments)
     must(ms_thetas_from_motifs(&thetas, &motifs, MS_DEFAULT_PSEUDOCOUNT, UNIFORM, &failure));
     must(ms_fixed_tables_build(&tables, &thetas, UNIFORM, 2, NULL, &failure));
     must(ms_thresholds_find(&thresholds, &tables.matrices, UNIFORM,
-                            {MOTIFSCAN_P_VALUE, MS_DEFAULT_P_VALUE}, MS_KEEP_NOTHING, NULL,
+                            {MOTIFSCAN_P_VALUE, MS_DEFAULT_P_VALUE, NULL}, MS_KEEP_NOTHING, NULL,
                             &failure));
     must(ms_hit_plan_build(&plan, &tables.matrices, thresholds.budgets, 0, &failure));
     ms_backend *backend = load(&sequences, &facts);

@@ -8,7 +8,7 @@
 
 enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 201 };
 
-static const double SAMPLE_SECONDS = 1e-3, MEASURING_SECONDS = 0.2;
+static const double SAMPLE_SECONDS = 1e-3, MEASURING_SECONDS = 0.05;
 
 motifscan_error failure;
 
