@@ -6,6 +6,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* CMake gives the full path. This one serves tools that run in the source folder. */
+#ifndef MS_LIBRARY_PATH
+#define MS_LIBRARY_PATH "data/jaspar_vertebrates.jaspar"
+#endif
+
 __asm__(".pushsection .rodata\n"
         ".hidden ms_library_start, ms_library_end\n"
         ".globl ms_library_start, ms_library_end\n"
