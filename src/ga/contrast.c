@@ -73,6 +73,8 @@ static void tally_records(ms_tally *tally, const ms_sample *sample, ms_range rec
                           const ms_best *best, const ms_ranking *ranking, const uint8_t *weights,
                           int site_bins)
 {
+    if (sample->most_tallied > 0)
+        records.count = MS_MIN(records.count, sample->most_tallied);
     for (int64_t i = records.first; i < records.first + records.count; i++) {
         const int bin = ms_ranking_bin(ranking, best[i]);
         const uint64_t weight = weights[bin] | (uint64_t)(bin < site_bins) << SITE_BIT;

@@ -15,6 +15,10 @@ enum {
 /* How many shuffles each stage would like as controls. */
 enum { SEARCH_CONTROLS = 2500, TEST_CONTROLS = 5000, FIT_CONTROLS = 12000 };
 
+/* More would hardly change a search's steps, and counting is most of the host's work. Records are
+ * in random order, and the last fit counts them all. */
+enum { SEARCH_TALLIED = 16000 };
+
 /* A model learnt from fewer bases than this would take in the motif itself. */
 enum { BASES_FOR_ORDER_1 = 5000, BASES_FOR_ORDER_2 = 50000 };
 
@@ -137,6 +141,7 @@ static void adopt(ms_candidate *candidate, const ms_motif *motif, const ms_bound
 static ms_status search(discovery_run *run, int64_t index, ms_candidate *winner, ms_error *error)
 {
     ms_search_plan plan = plan_of(run);
+    run->sample.most_tallied = SEARCH_TALLIED;
     if (run->options->start) {
         adopt(winner, &run->options->start->at[index], &run->discovery->bounds);
         plan.start = winner;

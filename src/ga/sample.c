@@ -50,6 +50,7 @@ ms_status ms_sample_take(ms_sample *sample, const ms_sequences *from, ms_range r
 {
     ms_sequences_truncate(&sample->sequences, 0);
     sample->positives = records.count;
+    sample->most_tallied = 0;
     return ms_sequences_append(&sample->sequences, from, records, error);
 }
 

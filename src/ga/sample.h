@@ -10,6 +10,8 @@
 typedef struct {
     ms_sequences sequences;
     int64_t positives;
+    /* If positive, only so many of each kind shape a local step; all of them are still ranked. */
+    int64_t most_tallied;
 } ms_sample;
 
 static inline int64_t ms_sample_controls(const ms_sample *sample)

@@ -6,7 +6,7 @@
 enum { MOST_WORDS = 1 << 16, BEST_PER_PATTERN = 24, MOST_PATTERNS = 48, MOST_KIN = 2 };
 
 /* A word that this many bases of each kind do not bring out is too rare to matter. */
-enum { MOST_COUNTED_BASES = 1 << 22 };
+enum { MOST_COUNTED_BASES = 1 << 21 };
 
 enum { LONGEST_WORD = 8, WIDEST_GAP_OF_3 = 14, WIDEST_GAP_OF_4 = 12, KIN_LEAD = 5 };
 
