@@ -9,7 +9,7 @@
 
 enum { DEFAULT_HIT_CAPACITY = 1 << 20 };
 
-/* No call this short could repay a launch, so it is not even timed. */
+/* No call this short on one core could repay a launch, so it is not even timed. */
 static const double NEGLIGIBLE_SECONDS = 1e-6;
 
 struct ms_engine {
@@ -158,7 +158,7 @@ static ms_status run_faster(ms_engine *engine, const kernel_call *call, ms_error
 {
     const ms_call_size size = size_of(engine, call);
     const double cpu_guess = ms_guess_seconds(&size, MS_ON_CPU);
-    if (cpu_guess < NEGLIGIBLE_SECONDS)
+    if (cpu_guess * size.threads < NEGLIGIBLE_SECONDS)
         return run_on(engine, MS_ON_CPU, call, error);
     if (cpu_guess - ms_guess_seconds(&size, MS_ON_GPU) > MS_CUDA_START_SECONDS)
         ms_device_start_gpu(engine->device, true);

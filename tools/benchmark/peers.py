@@ -15,8 +15,8 @@ from pathlib import Path
 P_VALUE = 1e-4
 PSEUDOCOUNT = 0.1
 WIDTH = 16
-# The length of MOODS's lookahead that was fastest on the scan job, of 5 to 9.
-MOODS_WINDOW = 7
+# The length of MOODS's lookahead; 7 is its own command's default.
+MOODS_WINDOW = int(os.environ.get("MOODS_WINDOW", "7"))
 
 Rows = list[list[float]]
 

@@ -2,7 +2,9 @@
 
 import os
 import random
+import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import GENOME_COPIES, JASPAR, Bench, Usage, Word, measure, peer, print_table, version
@@ -70,11 +72,29 @@ def scan_genome(bench: Bench) -> None:
     print_table(["input", "p", "device", "s", "peak MB"], genome_rows(bench))
 
 
+def speed_up_of_copies(command: list[Word], cores: int) -> list[Word]:
+    """What so many separate processes gain over one, which is all that the machine has to give."""
+    one = measure(command).seconds
+    with ThreadPoolExecutor(cores) as pool:
+        every = max(usage.seconds for usage in pool.map(measure, [command] * cores))
+    return [one, every / cores, one * cores / every]
+
+
 def scan_cores(bench: Bench) -> None:
-    """879 motifs on the genome, on the CPU: all cores against one."""
+    """879 motifs on the CPU: all cores against one, beside what separate processes gain."""
     genome, cores = bench.copies(GENOME_COPIES), len(os.sched_getaffinity(0))
     one, every = (scan(bench, genome, "--device", "cpu", "-t", threads).seconds for threads in (1, cores))
-    print_table(["one core, s", f"{cores} cores, s", "times faster"], [[one, every, one / every]])
+    copies: dict[str, list[Word]] = {
+        "chrX, a process a core": bench.command("scan", JASPAR, bench.chrx, "--device", "cpu", "-t", 1),
+        "an empty loop, a process a core": [sys.executable, "-c", "for _ in range(10**8): pass"],
+    }
+    print_table(
+        ["job", "one core, s", f"{cores} cores, s", "times faster"],
+        [
+            ["the genome", one, every, one / every],
+            *([job, *speed_up_of_copies(command, cores)] for job, command in copies.items()),
+        ],
+    )
 
 
 def memory_rows(bench: Bench) -> Iterator[list[Word]]:
