@@ -175,7 +175,7 @@ static void write_motif(ms_markup *out, const ms_findings *findings, int64_t ind
     const ms_motif *motif = &findings->motifs->at[index];
     char p_value[MS_PROBABILITY_TEXT];
     ms_mark(out,
-            "<section id=\"%s\">\n<h2>%s%s</h2>\n<p>p = %s. %lld of %lld sequences have a site, a "
+            "<section id=\"%s\">\n<h2>%s%s</h2>\n<p>p = %s; %lld of %lld sequences have a site, a "
             "window that scores %.2f nats or more.",
             motif->id, motif->id, ms_finding_is_significant(finding) ? "" : " (not significant)",
             ms_spell_log_probability(finding->log_p, p_value), (long long)finding->sequences,
