@@ -9,6 +9,11 @@ target_link_libraries(motifscan_tests PRIVATE internals PkgConfig::CHECK)
 target_link_options(motifscan_tests PRIVATE
   LINKER:--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
+foreach(example fitness hits)
+  add_executable(example_${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
+  target_link_libraries(example_${example} PRIVATE motifscan_shared)
+endforeach()
+
 function(add_check_test name)
   add_test(NAME ${name} COMMAND motifscan_tests ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)

@@ -52,7 +52,7 @@ def size_rows(bench: Bench) -> Iterator[list[Word]]:
     for count in (12_500, 25_000, 50_000, 100_000):
         fasta = planted_fasta(bench, count, 200)
         for device in devices_of(bench):
-            usage, summary = discover(bench, fasta, "--device", device, repeats=3 if bench.gpu else 1)
+            usage, summary = discover(bench, fasta, "--device", device, repeats=3 if device == "auto" else 1)
             yield [count, device, usage.seconds, usage.megabytes, count_found(summary)]
 
 

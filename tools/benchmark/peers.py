@@ -15,8 +15,6 @@ from pathlib import Path
 P_VALUE = 1e-4
 PSEUDOCOUNT = 0.1
 WIDTH = 16
-# The length of MOODS's lookahead; 7 is its own command's default.
-MOODS_WINDOW = int(os.environ.get("MOODS_WINDOW", "7"))
 
 Rows = list[list[float]]
 
@@ -66,7 +64,8 @@ def moods_scan(motifs: str, fasta: str) -> None:
     ids, thetas = zip(*read_thetas(motifs), strict=True)
     forward = [log_odds(theta, math.e) for theta in thetas]
     thresholds = [MOODS.tools.threshold_from_p(matrix, background, P_VALUE) for matrix in forward]
-    scanner = MOODS.scan.Scanner(MOODS_WINDOW)
+    # MOODS's own lookahead is 7. A longer one costs seconds to set up, which only a large job repays.
+    scanner = MOODS.scan.Scanner(9 if len(ids) * os.path.getsize(fasta) > 1e10 else 7)
     scanner.set_motifs(
         forward + [MOODS.tools.reverse_complement(m) for m in forward], background, 2 * thresholds
     )

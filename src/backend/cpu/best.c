@@ -149,7 +149,7 @@ static void search_lanes(const best_job *job, ms_cpu_worker *worker, const ms_cp
                              last->position + last->starts + MS_WIDEST_SUMMED - first->position,
                              worker->rows);
     worker->rows_block = block;
-    lane_group group;
+    lane_group group = {0};
     lay_group(job, members, worker, &group);
     for (const ms_piece *piece = first; piece <= last; piece++) {
         const uint16_t *rows = worker->rows + (piece->position - first->position);
