@@ -150,7 +150,7 @@ static void weigh_starting(ms_engine *engine, const ms_call_size *size, double c
         return;
     if (engine->calls_left < 0)
         ms_device_regret(engine->device, saving);
-    else if (saving * engine->calls_left > 2 * MS_CUDA_START_SECONDS)
+    else if (saving * engine->calls_left > MS_CUDA_START_SECONDS)
         ms_device_start_gpu(engine->device, false);
 }
 

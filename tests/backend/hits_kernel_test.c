@@ -3,14 +3,18 @@
 #include "motif/thresholds.h"
 #include "support/bench.h"
 
-/* Below any threshold if the window has an unknown base. */
-static int32_t fixed_score(const ms_matrices *matrices, int64_t matrix, const uint8_t *window)
+/* No cell is higher than this with the b0 of these tests. */
+enum { HIGHEST_CELL = 490 };
+
+/* Far below `lowest` if the window has an unknown base, or cannot reach it. */
+static int32_t fixed_score(const ms_matrices *matrices, int64_t matrix, const uint8_t *window,
+                           int32_t lowest)
 {
     const int32_t *cells = ms_matrix_cells(matrices, matrix);
     const int width = ms_matrix_width(&matrices->shape, matrix);
     int32_t score = 0;
     for (int k = 0; k < width; k++) {
-        if (window[k] == MS_UNKNOWN)
+        if (window[k] == MS_UNKNOWN || score + HIGHEST_CELL * (width - k) < lowest)
             return INT32_MIN / 2;
         score += cells[4 * k + window[k]];
     }
@@ -26,8 +30,9 @@ static void check_part(const test_bench *bench, const ms_thresholds *thresholds,
         for (int64_t matrix = 0; matrix < ms_matrix_count(&matrices->shape); matrix++) {
             const ms_motif_threshold *own = &thresholds->motifs[matrix / bench->strands];
             const int32_t depth =
-                own->best_score -
-                fixed_score(matrices, matrix, bench->sequences.codes.at + part.first + j);
+                own->best_score - fixed_score(matrices, matrix,
+                                              bench->sequences.codes.at + part.first + j,
+                                              own->best_score - own->budget);
             if (depth <= own->budget)
                 EXPECT(next < hits->count && hits->at[next++] == ms_hit_pack(j, matrix, depth),
                        "matrix %d of width %d has a hit at %d, which is missing or out of order",

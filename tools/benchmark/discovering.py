@@ -14,6 +14,7 @@ PEAKS = DATA / "ctcf_peaks.fa"
 PLANTED = {"TGAGTCAGCA": 0.5, "GGGACTTTCC": 0.35, "CCAATCAGCG": 0.2}
 COMPLEMENT = str.maketrans("ACGT", "TGCA")
 SHUFFLED_INPUTS = 100
+STEADY_RUNS = 9
 
 
 def discover(bench: Bench, fasta: Path, *flags: Word, repeats: int = 1) -> tuple[Usage, dict[str, Any]]:
@@ -64,16 +65,20 @@ def discover_sizes(bench: Bench) -> None:
 def generation_rows(bench: Bench) -> Iterator[list[Word]]:
     for device in devices_of(bench)[-2:]:
         flags: list[Word] = ["--device", device, "--motifs", 1, "--width", 16, "--generations"]
-        short, _ = discover(bench, PEAKS, *flags, 15)
-        long, _ = discover(bench, PEAKS, *flags, 1005)
-        lines = (bench.work / "discovered/generations.tsv").read_text().splitlines()[1:]
-        seconds = [float(line.split("\t")[4]) for line in lines]
+        short = discover(bench, PEAKS, *flags, 15)[0]
+        # One seed repeats the same work, so a generation's least time is the one that nothing disturbed.
+        runs = []
+        for _ in range(STEADY_RUNS):
+            long = discover(bench, PEAKS, *flags, 1005)[0]
+            lines = (bench.work / "discovered/generations.tsv").read_text().splitlines()[1:]
+            runs.append([float(line.split("\t")[4]) for line in lines])
+        seconds = [min(times) for times in zip(*runs, strict=True)]
         early, late = (statistics.median(seconds[middle - 5 : middle + 6]) for middle in (10, 1000))
         yield [device, 1e3 * early, 1e3 * late, late / early, short.megabytes, long.megabytes]
 
 
 def discover_steady(bench: Bench) -> None:
-    """Generation 1,000 against generation 10 at width 16, each the median of the 11 around it."""
+    """Generation 1,000 against generation 10 at width 16, each the median of 11, and the best of 9 runs."""
     heading = ["device", "10th, ms", "1,000th, ms", "ratio", "peak MB to the 10th", "to the 1,000th"]
     print_table(heading, generation_rows(bench))
 
