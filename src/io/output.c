@@ -10,8 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Tables of hits shrink nearly as far at this level as at zlib's default, in a third of the time.
- */
+/* Compression sets the pace of a large scan, so speed counts for more than size. */
 enum { COMPRESSION_LEVEL = 2 };
 
 struct ms_output {

@@ -4,6 +4,7 @@ peers.py lightmotif-scan|moods-scan|memelite-scan MOTIFS FASTA   hits at p <= 1e
 peers.py lightmotif-dense|torch-population                       a rate, in scores a second
 """
 
+import contextlib
 import math
 import os
 import random
@@ -143,4 +144,6 @@ if __name__ == "__main__":
     by_name = {job.__name__.replace("_", "-"): job for job in jobs}
     if len(sys.argv) < 2 or sys.argv[1] not in by_name:
         sys.exit(__doc__)
-    by_name[sys.argv[1]](*sys.argv[2:])
+    # Output is buffered, whatever PYTHONUNBUFFERED says.
+    with open(sys.stdout.fileno(), "w", 1 << 16, closefd=False) as text, contextlib.redirect_stdout(text):
+        by_name[sys.argv[1]](*sys.argv[2:])

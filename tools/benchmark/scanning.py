@@ -18,7 +18,7 @@ def scan(bench: Bench, fasta: Path, *flags: Word, repeats: int = 1) -> Usage:
 
 
 def without_gaps(fasta: Path) -> Path:
-    """memelite scores N as 0, and would be slowed by 50 million false hits in chrX's gaps."""
+    """lightmotif and memelite score N as 0, and would be slowed by millions of false hits in the gaps."""
     path = fasta.with_suffix(".gapless.fa")
     header, _, body = fasta.read_bytes().partition(b"\n")
     path.write_bytes(header + b"\n" + body.translate(None, b"N\n") + b"\n")
@@ -26,18 +26,18 @@ def without_gaps(fasta: Path) -> Path:
 
 
 def peer_rows(bench: Bench) -> Iterator[list[Word]]:
+    chrx = without_gaps(bench.chrx)
     # The small jobs come first, which also fills memelite's cache of compiled code.
     jobs = [
         ("879 motifs, phage lambda", JASPAR, bench.phage, 3),
-        ("CTCF, chrX", bench.ctcf, bench.chrx, 3),
-        ("879 motifs, chrX", JASPAR, bench.chrx, 1),
+        ("CTCF, chrX", bench.ctcf, chrx, 3),
+        ("879 motifs, chrX", JASPAR, chrx, 1),
     ]
     for job, motifs, fasta, repeats in jobs:
         ours = measure(bench.command("scan", motifs, fasta, "--device", "cpu", "-t", 1), 3).seconds
         yield [job, "motifscan", ours, 1]
         for package, distribution in PEERS.items():
-            given = without_gaps(fasta) if package == "memelite" else fasta
-            theirs = measure(peer(package, f"{package.lower()}-scan", motifs, given), repeats).seconds
+            theirs = measure(peer(package, f"{package.lower()}-scan", motifs, fasta), repeats).seconds
             yield [job, version(distribution), theirs, theirs / ours]
 
 
