@@ -36,16 +36,6 @@ ms_status ms_meme_format_motif(const ms_motif *motif, const char *e_value, ms_te
     return MS_OK;
 }
 
-ms_status ms_motifs_format_meme(const ms_motifs *motifs, const double b0[4], int strands,
-                                ms_text *text, ms_error *error)
-{
-    const ms_meme_header header = {{b0[0], b0[1], b0[2], b0[3]}, strands, false};
-    MS_TRY(ms_meme_format_header(&header, text, error));
-    for (int64_t i = 0; i < motifs->count; i++)
-        MS_TRY(ms_meme_format_motif(&motifs->at[i], "0", text, error));
-    return MS_OK;
-}
-
 const char *ms_spell_log_probability(double log_p, char text[static MS_PROBABILITY_TEXT])
 {
     const double decades = log_p / M_LN10, exponent = floor(decades - log10(0.995));

@@ -17,10 +17,6 @@ ms_status ms_meme_format_header(const ms_meme_header *header, ms_text *text, ms_
 ms_status ms_meme_format_motif(const ms_motif *motif, const char *e_value, ms_text *text,
                                ms_error *error);
 
-/* Appends a whole file. */
-ms_status ms_motifs_format_meme(const ms_motifs *motifs, const double b0[4], int strands,
-                                ms_text *text, ms_error *error);
-
 /* A probability to two digits, from its natural logarithm, however far below a double's range. */
 const char *ms_spell_log_probability(double log_p, char text[static MS_PROBABILITY_TEXT]);
 
