@@ -1,15 +1,34 @@
 #include "io/cursor.h"
 
+#include "io/foreign.h"
+
 #include <string.h>
 
-enum { BUFFER_BYTES = 1 << 17 };
+/* The fuzzers' build has a small buffer, so that small inputs cross its end. */
+#ifndef MS_CURSOR_BYTES
+#define MS_CURSOR_BYTES (1 << 17)
+#endif
 
-static ms_status refuse_utf16(const ms_cursor *cursor, ms_error *error)
+enum { BUFFER_BYTES = MS_CURSOR_BYTES };
+
+static ms_status supply_decoded(void *decoder, void *bytes, int64_t size, int64_t *count,
+                                ms_error *error)
 {
-    if (cursor->end - cursor->at >= 2 &&
-        (memcmp(cursor->at, "\xff\xfe", 2) == 0 || memcmp(cursor->at, "\xfe\xff", 2) == 0))
-        return MS_FAIL(error, INPUT, "%s: this is UTF-16 text; save it as UTF-8", cursor->name);
-    return MS_OK;
+    return ms_decoder_read(decoder, bytes, size, count, error);
+}
+
+static ms_status choose_encoding(ms_cursor *cursor, ms_error *error)
+{
+    MS_TRY(ms_cursor_fill(cursor, MS_TELLING_BYTES, error));
+    MS_TRY(ms_decoder_start(cursor->input, cursor->name, cursor->at, cursor->end - cursor->at,
+                            &cursor->decoder, error));
+    if (!cursor->decoder)
+        return MS_OK;
+    cursor->supply = supply_decoded;
+    cursor->supplier = cursor->decoder;
+    cursor->at = cursor->end;
+    cursor->drained = false;
+    return ms_cursor_fill(cursor, MS_TELLING_BYTES, error);
 }
 
 ms_status ms_cursor_open(ms_cursor *cursor, const ms_origin *origin, int threads,
@@ -19,12 +38,14 @@ ms_status ms_cursor_open(ms_cursor *cursor, const ms_origin *origin, int threads
     MS_TRY(ms_input_open(origin, threads, warner, &cursor->input, error));
     MS_TRY(MS_NEW(cursor->buffer, BUFFER_BYTES, error));
     cursor->at = cursor->end = cursor->buffer;
+    MS_TRY(choose_encoding(cursor, error));
     MS_TRY(ms_cursor_skip_mark(cursor, error));
-    return refuse_utf16(cursor, error);
+    return ms_refuse_foreign(cursor->name, cursor->at, cursor->end - cursor->at, error);
 }
 
 void ms_cursor_close(ms_cursor *cursor)
 {
+    ms_decoder_free(cursor->decoder);
     ms_input_close(cursor->input);
     free(cursor->buffer);
     *cursor = (ms_cursor){0};
@@ -42,8 +63,9 @@ ms_status ms_cursor_fill(ms_cursor *cursor, int count, ms_error *error)
         } else {
             MS_TRY(ms_input_read(cursor->input, room, BUFFER_BYTES - kept, &got, error));
             cursor->drained = kept + got < BUFFER_BYTES;
-            cursor->position = ms_input_position(cursor->input);
         }
+        if (!cursor->supply || cursor->decoder)
+            cursor->position = ms_input_position(cursor->input);
         cursor->at = cursor->buffer;
         cursor->end = room + got;
     }
@@ -76,9 +98,13 @@ static ms_status pass_line(ms_cursor *cursor, int64_t most, ms_text *line, ms_er
         const uint8_t *from = cursor->at, *stop = from;
         while (stop < cursor->end && *stop != '\n' && *stop != '\r')
             stop++;
-        if (line)
-            MS_TRY(ms_text_append(line, from, MS_MIN(stop - from, most - line->count), error));
+        if (line) {
+            stop = from + MS_MIN(stop - from, most - line->count);
+            MS_TRY(ms_text_append(line, from, stop - from, error));
+        }
         cursor->at = stop;
+        if (line && line->count == most)
+            return MS_OK;
         if (stop < cursor->end)
             return pass_line_end(cursor, error);
         if (cursor->drained)

@@ -1,10 +1,11 @@
-/* A place in a text file, and its line number. Lines end with LF, CRLF or CR. Every parser reads
- * through this: FASTA straight from the buffer, the others a line at a time. */
+/* A place in a text file, and its line number. Every parser reads through this: sequences straight
+ * from the buffer, the others a line at a time. The text is inflated and in UTF-8, however the file
+ * has it, and its lines end with LF, CRLF or CR. */
 #ifndef MS_IO_CURSOR_H
 #define MS_IO_CURSOR_H
 
 #include "base/memory.h"
-#include "io/input.h"
+#include "io/decoder.h"
 
 enum { MS_MAX_LINE = 1 << 20, MS_END_OF_TEXT = -1 };
 
@@ -13,6 +14,7 @@ typedef struct {
     int64_t line;            /* the line of `at`, from 1 */
     const char *name;        /* the file, for messages */
     ms_input *input;
+    ms_decoder *decoder; /* NULL unless it is the supplier */
     uint8_t *buffer;
     bool drained;
     int64_t position; /* how much of the file, as stored, has come this far */
@@ -21,12 +23,13 @@ typedef struct {
     void *supplier;
 } ms_cursor;
 
-/* The arguments are ms_input_open's. Close the cursor even if this fails. */
+/* The arguments are ms_input_open's. Archives, documents and the like are refused by name. Close
+ * the cursor even if this fails. */
 ms_status ms_cursor_open(ms_cursor *cursor, const ms_origin *origin, int threads,
                          const ms_warner *warner, ms_error *error);
 void ms_cursor_close(ms_cursor *cursor);
 
-/* Buffers at least `count` bytes, a handful at most, unless the file ends first. */
+/* Buffers at least `count` bytes, a few hundred at most, unless the file ends first. */
 ms_status ms_cursor_fill(ms_cursor *cursor, int count, ms_error *error);
 
 /* The next byte, which stays unused, or MS_END_OF_TEXT. */
@@ -44,7 +47,8 @@ ms_status ms_cursor_skip_mark(ms_cursor *cursor, ms_error *error);
 /* Passes the rest of the line and its end. */
 ms_status ms_cursor_skip_line(ms_cursor *cursor, ms_error *error);
 
-/* As ms_cursor_skip_line, and puts up to `most` of the line's first bytes in `line`. */
+/* As ms_cursor_skip_line, and puts the line in `line`. If that gets to `most` bytes, it stops
+ * there, inside the line. */
 ms_status ms_cursor_take_line(ms_cursor *cursor, int64_t most, ms_text *line, ms_error *error);
 
 #endif

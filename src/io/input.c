@@ -103,30 +103,9 @@ static ms_status refill(ms_input *input, ms_error *error)
     return MS_OK;
 }
 
-static bool starts_with(const ms_bytes *bytes, const char *magic, size_t size)
-{
-    return bytes->size >= size && memcmp(bytes->at, magic, size) == 0;
-}
-
 static bool starts_gzip(const ms_bytes *bytes)
 {
-    return starts_with(bytes, "\x1f\x8b", 2);
-}
-
-static ms_status refuse_other_archives(const ms_input *input, ms_error *error)
-{
-    static const struct {
-        const char *magic, *name;
-    } archives[] = {{"BZh", "bzip2"},
-                    {"\xfd\x37zXZ", "xz"},
-                    {"\x28\xb5\x2f\xfd", "zstd"},
-                    {"PK\x03\x04", "zip"}};
-    for (int i = 0; i < MS_COUNT_OF(archives); i++)
-        if (starts_with(&input->pending, archives[i].magic, strlen(archives[i].magic)))
-            return MS_FAIL(error, INPUT,
-                           "%s: this is a %s file; unpack it, or compress it with gzip or bgzip",
-                           input->name, archives[i].name);
-    return MS_OK;
+    return bytes->size >= 2 && memcmp(bytes->at, "\x1f\x8b", 2) == 0;
 }
 
 /* Leaves `threaded` NULL where htslib cannot vouch for the file's end: the serial path reads it,
@@ -151,7 +130,7 @@ static ms_status start(ms_input *input, const ms_origin *origin, int threads, ms
     MS_TRY(open_origin(origin, &input->descriptor, error));
     MS_TRY(refill(input, error));
     if (!starts_gzip(&input->pending))
-        return refuse_other_archives(input, error);
+        return MS_OK;
     const uint8_t *header = input->pending.at;
     input->is_bgzf = input->pending.size >= BGZF_HEADER && header[3] & 4 && header[12] == 'B' &&
                      header[13] == 'C';

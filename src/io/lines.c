@@ -36,10 +36,10 @@ ms_status ms_lines_next(ms_lines *lines, ms_error *error)
             return MS_OK;
         lines->number = lines->cursor.line;
         MS_TRY(ms_cursor_take_line(&lines->cursor, MS_MAX_LINE + 1, &lines->storage, error));
-        if (lines->storage.count > MS_MAX_LINE)
-            return MS_FAIL_LINE(lines, error, "the line is longer than the limit of 1 MB");
         if ((int64_t)strlen(lines->storage.at) != lines->storage.count)
             return MS_FAIL_LINE(lines, error, "binary data in what should be a text file");
+        if (lines->storage.count > MS_MAX_LINE)
+            return MS_FAIL_LINE(lines, error, "the line is longer than the limit of 1 MB");
         lines->text = trim(&lines->storage);
     } while (!*lines->text);
     return MS_OK;

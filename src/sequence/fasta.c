@@ -147,6 +147,8 @@ static ms_status read_header(ms_fasta *fasta, ms_error *error)
     fasta->header_line = fasta->cursor.line;
     fasta->cursor.at++;
     MS_TRY(ms_cursor_take_line(&fasta->cursor, 2 * (int64_t)MS_MAX_NAME, &fasta->header, error));
+    if (fasta->header.count == 2 * (int64_t)MS_MAX_NAME)
+        MS_TRY(ms_cursor_skip_line(&fasta->cursor, error));
     char *rest = fasta->header.at;
     const char *name = ms_next_word(&rest);
     if (rest - fasta->header.at > MS_MAX_NAME && (!name || strlen(name) > MS_MAX_NAME))
@@ -177,7 +179,8 @@ ms_status ms_fasta_open(ms_fasta *fasta, const ms_origin *origin, int threads, b
 {
     *fasta = (ms_fasta){.skip_masked = skip_masked};
     MS_TRY(ms_cursor_open(&fasta->cursor, origin, threads, warner, error));
-    if (threads < CORES_PER_READER || ms_origin_size(origin) < SMALLEST_READ_AHEAD)
+    if (threads < CORES_PER_READER || ms_origin_size(origin) < SMALLEST_READ_AHEAD ||
+        fasta->cursor.supply)
         return MS_OK;
     return ms_read_ahead_start(&fasta->cursor, threads / CORES_PER_READER, skip_masked,
                                &fasta->ahead, error);

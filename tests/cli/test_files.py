@@ -63,6 +63,25 @@ def test_compressed_files_and_pipes_read_as_the_plain_file(text, threads):
     assert (padded.stdout, b"ignored what follows" in padded.stderr) == (expected, True)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_every_kind_of_input_may_be_in_any_marked_encoding(text, encoding):
+    texts = {
+        "motifs": WORD.replace(">M", ">M \u03b1\U0001f9ec"),
+        "sequences": text.decode(),
+        "regions": "s0 5 290000\ns1 0 50\n",
+        "background": "A 0.24\nC 0.26\nG 0.26\nT 0.24\n",
+    }
+    line = "scan motifs sequences --regions regions --background background --p-value 0.004".split()
+    for name, content in texts.items():
+        write(name, content)
+    expected = output(*line)
+    assert expected.count("\u03b1\U0001f9ec".encode()) > 1000
+    for pack in (bytes, lambda data: gzip.compress(data, 1)):
+        for name, content in texts.items():
+            write(name, pack(("\ufeff" + content.replace("\n", "\r\n")).encode(encoding)))
+        assert output(*line) == expected
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_damaged_compression_is_an_error_that_leaves_no_output(text, threads):
     packed, blocks = gzip.compress(text), bgzf_blocks(text)
