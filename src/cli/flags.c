@@ -75,6 +75,13 @@ ms_status ms_set_choice(const ms_flag *flag, const char *value, ms_error *error)
                    value);
 }
 
+void ms_reword_flag(ms_syntax *syntax, const char *name, const char *help)
+{
+    for (int i = 0; i < syntax->flag_count; i++)
+        if (strcmp(syntax->flags[i].name, name) == 0)
+            syntax->flags[i].help = help;
+}
+
 /* A help text's later lines go under its first. */
 static void print_flag(const ms_flag *flag)
 {

@@ -42,6 +42,9 @@ static inline void ms_add_flag(ms_syntax *syntax, ms_flag flag)
     syntax->flags[syntax->flag_count++] = flag;
 }
 
+/* Gives a flag that has been added a help text that fits the command. */
+void ms_reword_flag(ms_syntax *syntax, const char *name, const char *help);
+
 /* Sets the flags' targets, and moves the operands to the front of `arguments`. If --help is among
  * them it prints the help and sets `*count` to -1. */
 ms_status ms_parse_flags(const ms_syntax *syntax, char **arguments, int *count, ms_error *error);

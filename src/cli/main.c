@@ -15,6 +15,7 @@ static const struct {
     {"discover", "evolve motifs with a genetic algorithm", ms_command_discover},
     {"scan", "report the windows that pass a threshold", ms_command_scan},
     {"score", "score every window, or each sequence against each motif", ms_command_score},
+    {"enrich", "rank known motifs against control sequences", ms_command_enrich},
     {"background", "estimate a Markov background model", ms_command_background},
     {"convert", "write motifs in another format, or draw their logos", ms_command_convert},
     {"devices", "list the CPU paths and GPUs, and why any is unusable", ms_command_devices},

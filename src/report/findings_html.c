@@ -1,32 +1,18 @@
-/* report.html: one file without scripts, which loads nothing. */
+/* report.html */
 #include "motif/write_meme.h"
 #include "report/chart.h"
 #include "report/findings.h"
 #include "report/logo.h"
+#include "report/page.h"
 
 enum { MOST_POINTS = 500 };
 
-static const char HEAD[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<link rel=\"icon\" href=\"data:,\">\n<title>motifscan discover</title>\n<style>\n"
-    "body{font:15px/1.45 system-ui,sans-serif;color:#222;background:#fff;max-width:980px;"
-    "margin:0 auto;padding:8px 20px 40px}\n"
-    "h1{font-size:24px}h2{font-size:19px;margin:0 0 6px}a{color:#0072b2}\n"
-    "section{border-top:1px solid #ccc;margin-top:28px;padding-top:18px}\n"
-    "table{border-collapse:collapse;display:block;overflow-x:auto;margin:10px 0}\n"
-    "th,td{text-align:left;padding:3px 20px 3px 0;vertical-align:top}\n"
-    "thead th{border-bottom:1px solid #ccc}.number{text-align:right}\n"
-    "code{font:14px ui-monospace,monospace}p code{overflow-wrap:anywhere}\n"
-    ".verdict{background:#eef6fb;padding:10px 14px;border-radius:4px}\n"
-    ".none{background:#fdf3e0}.quiet,figcaption{color:#555}\n"
-    ".logo{max-width:100%;height:auto}\n"
+static const char STYLE[] =
     ".charts{display:grid;grid-template-columns:repeat(auto-fill,minmax(270px,1fr));gap:18px}\n"
     "figure{margin:8px 0 0}figcaption{font-size:13px}\n"
     ".chart text{font-size:11px;fill:#555}.chart rect{fill:#0072b2}.grid{stroke:#e4e4e4}\n"
     "polyline{fill:none;stroke:#0072b2;stroke-width:2;stroke-linejoin:round}\n"
-    "polyline.faint{stroke:#999;stroke-width:1.2;stroke-dasharray:4 3}\n"
-    "</style>\n</head>\n<body>\n<h1>motifscan discover</h1>\n";
+    "polyline.faint{stroke:#999;stroke-width:1.2;stroke-dasharray:4 3}\n";
 
 static void write_verdict(ms_markup *out, const ms_findings *findings)
 {
@@ -234,12 +220,12 @@ static void write_settings(ms_markup *out, const ms_findings *findings)
 ms_status ms_findings_format_html(const ms_findings *findings, ms_text *text, ms_error *error)
 {
     ms_markup out = {text, error, MS_OK};
-    ms_mark(&out, "%s", HEAD);
+    ms_page_begin(&out, "motifscan discover", STYLE);
     write_verdict(&out, findings);
     write_overview(&out, findings);
     for (int64_t i = 0; i < findings->motifs->count; i++)
         write_motif(&out, findings, i);
     write_settings(&out, findings);
-    ms_mark(&out, "</body>\n</html>\n");
+    ms_page_end(&out);
     return out.status;
 }

@@ -10,9 +10,9 @@
 static const struct {
     const char *name;
     ms_format format;
-} NAMES[] = {{"tsv", MS_TSV},           {"bed", MS_BED},     {"gff3", MS_GFF},
-             {"bedgraph", MS_BEDGRAPH}, {"npy", MS_NPY},     {"matrix", MS_MATRIX},
-             {"gff", MS_GFF},           {"bg", MS_BEDGRAPH}, {"bdg", MS_BEDGRAPH}};
+} NAMES[] = {{"tsv", MS_TSV}, {"bed", MS_BED},       {"gff3", MS_GFF},    {"bedgraph", MS_BEDGRAPH},
+             {"npy", MS_NPY}, {"matrix", MS_MATRIX}, {"html", MS_HTML},   {"htm", MS_HTML},
+             {"gff", MS_GFF}, {"bg", MS_BEDGRAPH},   {"bdg", MS_BEDGRAPH}};
 
 static bool has_ending(const char *path, const char *name)
 {

@@ -4,7 +4,16 @@
 
 #include "base/error.h"
 
-typedef enum { MS_TSV, MS_BED, MS_GFF, MS_BEDGRAPH, MS_NPY, MS_MATRIX, MS_FORMATS } ms_format;
+typedef enum {
+    MS_TSV,
+    MS_BED,
+    MS_GFF,
+    MS_BEDGRAPH,
+    MS_NPY,
+    MS_MATRIX,
+    MS_HTML,
+    MS_FORMATS
+} ms_format;
 
 /* `name`, or where that is NULL the format that `path` ends with, or else TSV. `allowed` has a bit
  * for each format that the job, which messages call `job`, can write. */
