@@ -1,12 +1,12 @@
 #include "base/pool.h"
 
+#include "base/allotment.h"
 #include "base/clock.h"
 #include "base/memory.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
 /* Waking a thread takes about as long as a small batch, so an idle one polls this long first. */
 static const double POLL_SECONDS = 300e-6;
@@ -32,26 +32,14 @@ struct ms_pool {
     atomic_llong unclaimed, unfinished;
 };
 
-static int cores_by_quota(void)
-{
-    char line[64] = "";
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = '\0';
-        fclose(file);
-    }
-    char *rest;
-    const long quota = strtol(line, &rest, 10), period = strtol(rest, NULL, 10);
-    return quota > 0 && period > 0 ? (int)MS_MIN(ms_divide_up(quota, period), MS_MAX_THREADS)
-                                   : MS_MAX_THREADS;
-}
-
 int ms_usable_cores(void)
 {
-    cpu_set_t cores;
-    const int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    return (int)ms_clamp(allowed, 1, cores_by_quota());
+    const int limits[] = {ms_cores_by_affinity(), ms_cores_by_scheduler(),
+                          ms_cores_by_quota("/proc/self/cgroup", "/sys/fs/cgroup")};
+    int cores = MS_MAX_THREADS;
+    for (int i = 0; i < MS_COUNT_OF(limits); i++)
+        cores = MS_MIN(cores, limits[i]);
+    return cores;
 }
 
 static void drain(ms_pool *pool, int worker)

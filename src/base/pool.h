@@ -11,7 +11,7 @@ typedef struct ms_pool ms_pool;
 /* `worker` is below the pool's thread count, and no two running tasks have the same. */
 typedef void ms_task(void *context, int64_t task, int worker);
 
-/* The cores that this process may use, by its affinity and its control group's quota. */
+/* The cores that this process may use, by its affinity, its control groups and Slurm. */
 int ms_usable_cores(void);
 
 /* `threads` includes the caller. None is started until a batch has work for it. */
