@@ -9,11 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-ms_status ms_file_read(int descriptor, const char *name, void *bytes, int64_t size, int64_t *count,
-                       ms_error *error)
+/* A negative offset is the descriptor's own. */
+ms_status ms_file_read_at(int descriptor, const char *name, int64_t offset, void *bytes,
+                          int64_t size, int64_t *count, ms_error *error)
 {
     for (*count = 0; *count < size;) {
-        const ssize_t got = read(descriptor, (char *)bytes + *count, size - *count);
+        char *to = (char *)bytes + *count;
+        const ssize_t got = offset < 0 ? read(descriptor, to, size - *count)
+                                       : pread(descriptor, to, size - *count, offset + *count);
         if (got == 0)
             break;
         if (got > 0)
@@ -22,6 +25,12 @@ ms_status ms_file_read(int descriptor, const char *name, void *bytes, int64_t si
             return MS_FAIL_ERRNO(error, name, "read");
     }
     return MS_OK;
+}
+
+ms_status ms_file_read(int descriptor, const char *name, void *bytes, int64_t size, int64_t *count,
+                       ms_error *error)
+{
+    return ms_file_read_at(descriptor, name, -1, bytes, size, count, error);
 }
 
 ms_status ms_file_write(int descriptor, const char *name, const void *bytes, int64_t size,

@@ -8,6 +8,10 @@
 ms_status ms_file_read(int descriptor, const char *name, void *bytes, int64_t size, int64_t *count,
                        ms_error *error);
 
+/* As ms_file_read, from `offset` on. The descriptor's own position stays. */
+ms_status ms_file_read_at(int descriptor, const char *name, int64_t offset, void *bytes,
+                          int64_t size, int64_t *count, ms_error *error);
+
 ms_status ms_file_write(int descriptor, const char *name, const void *bytes, int64_t size,
                         ms_error *error);
 

@@ -17,8 +17,8 @@ struct ms_input {
     const char *name;
     const ms_warner *warner;
     int descriptor;
-    int64_t position;
-    ms_bytes pending; /* read from the file, in `stored`, and not yet used */
+    int64_t position, size; /* as stored; `size` is ms_origin_size's */
+    ms_bytes pending;       /* read from the file, in `stored`, and not yet used */
     BGZF *threaded;
     ms_inflater *inflater;
     bool is_bgzf, between_members, ended;
@@ -134,7 +134,7 @@ static ms_status start(ms_input *input, const ms_origin *origin, int threads, ms
     const uint8_t *header = input->pending.at;
     input->is_bgzf = input->pending.size >= BGZF_HEADER && header[3] & 4 && header[12] == 'B' &&
                      header[13] == 'C';
-    if (input->is_bgzf && threads > 1 && ms_origin_size(origin) > STORED_BYTES)
+    if (input->is_bgzf && threads > 1 && input->size > STORED_BYTES)
         MS_TRY(try_threads(input, threads, error));
     return input->threaded ? MS_OK : ms_inflater_create(&input->inflater, error);
 }
@@ -147,6 +147,7 @@ ms_status ms_input_open(const ms_origin *origin, int threads, const ms_warner *w
     made->name = ms_display_name(origin->path);
     made->warner = warner;
     made->descriptor = -1;
+    made->size = ms_origin_size(origin);
     made->pending.at = made->stored;
     const ms_status status = start(made, origin, threads, error);
     if (status == MS_OK)
@@ -245,6 +246,24 @@ ms_status ms_input_read(ms_input *input, void *bytes, int64_t size, int64_t *cou
     ms_bytes to = {bytes, size};
     MS_TRY(read_inflated(input, &to, error));
     *count = size - (int64_t)to.size;
+    return MS_OK;
+}
+
+ms_status ms_input_as_file(ms_input *input, const void *first, int64_t count, int *descriptor,
+                           int64_t *size, ms_error *error)
+{
+    if (input->size >= 0 && !input->inflater && !input->threaded) {
+        *size = input->size;
+        *descriptor = fcntl(input->descriptor, F_DUPFD_CLOEXEC, 3);
+        return *descriptor < 0 ? MS_FAIL_ERRNO(error, input->name, "open") : MS_OK;
+    }
+    char bytes[STORED_BYTES];
+    MS_TRY(ms_file_scratch(descriptor, error));
+    for (*size = 0; count > 0; first = bytes) {
+        MS_TRY(ms_file_write(*descriptor, MS_SCRATCH_NAME, first, count, error));
+        *size += count;
+        MS_TRY(ms_input_read(input, bytes, sizeof bytes, &count, error));
+    }
     return MS_OK;
 }
 

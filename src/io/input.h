@@ -35,6 +35,12 @@ void ms_input_close(ms_input *input);
 ms_status ms_input_read(ms_input *input, void *bytes, int64_t size, int64_t *count,
                         ms_error *error);
 
+/* All of the input's bytes as a file to read at any offset: its own if it is a plain one, and
+ * otherwise a scratch copy. `first` is what has been read so far. The caller closes a descriptor
+ * that is not negative, even if this fails. */
+ms_status ms_input_as_file(ms_input *input, const void *first, int64_t count, int *descriptor,
+                           int64_t *size, ms_error *error);
+
 /* How much of the file, as stored, has been read. */
 int64_t ms_input_position(const ms_input *input);
 

@@ -6,6 +6,8 @@ void ms_chunk_free(ms_chunk *chunk)
 {
     ms_sequences_free(&chunk->sequences);
     ms_labels_free(&chunk->labels);
+    free(chunk->letters.at);
+    chunk->letters = (ms_text){0};
 }
 
 static void pass_bases(ms_chunker *chunker, const uint8_t *codes, int64_t count)
@@ -24,7 +26,10 @@ static ms_status skip_to_shard(ms_chunker *chunker, ms_error *error)
         uint8_t codes[1 << 14];
         const int64_t wanted = MS_MIN(until - chunker->seen, (int64_t)sizeof codes);
         int64_t count;
-        MS_TRY(ms_source_read(chunker->source, codes, wanted, &count, error));
+        char letters[sizeof codes];
+        MS_TRY(chunker->rules.keep_letters
+                   ? ms_source_read_letters(chunker->source, codes, letters, wanted, &count, error)
+                   : ms_source_read(chunker->source, codes, wanted, &count, error));
         pass_bases(chunker, codes, count);
         if (count < wanted)
             chunker->record = NULL;
@@ -48,6 +53,30 @@ static ms_status open_record(ms_chunker *chunker, ms_error *error)
     return MS_OK;
 }
 
+/* Gives the carried bases and those that follow, and carries all after the first `wanted`. */
+static ms_status read_bases(ms_chunker *chunker, ms_chunk *chunk, uint8_t *codes, int64_t wanted,
+                            int64_t *count, ms_error *error)
+{
+    const int64_t most = wanted + chunker->rules.widest, held = chunker->carried;
+    char *letters = NULL;
+    memcpy(codes, chunker->carry, held);
+    if (chunker->rules.keep_letters) {
+        MS_TRY(MS_RESERVE(chunk->letters, chunk->sequences.codes.count + most + 1, error));
+        letters = chunk->letters.at + chunk->sequences.codes.count;
+        memcpy(letters, chunker->carried_letters, held);
+        MS_TRY(ms_source_read_letters(chunker->source, codes + held, letters + held, most - held,
+                                      count, error));
+    } else {
+        MS_TRY(ms_source_read(chunker->source, codes + held, most - held, count, error));
+    }
+    *count += held;
+    chunker->carried = (int)MS_MAX(*count - wanted, 0);
+    memcpy(chunker->carry, codes + *count - chunker->carried, chunker->carried);
+    if (letters)
+        memcpy(chunker->carried_letters, letters + *count - chunker->carried, chunker->carried);
+    return MS_OK;
+}
+
 /* Adds as much of the open record as belongs in the chunk. A tail of at least one base shows
  * whether the record goes on. */
 static ms_status add_record(ms_chunker *chunker, ms_chunk *chunk, ms_error *error)
@@ -59,12 +88,7 @@ static ms_status add_record(ms_chunker *chunker, ms_chunk *chunk, ms_error *erro
     int64_t count;
     MS_TRY(ms_labels_add(&chunk->labels, chunker->record, error));
     MS_TRY(ms_sequences_room(&chunk->sequences, wanted + rules->widest, &codes, error));
-    memcpy(codes, chunker->carry, chunker->carried);
-    MS_TRY(ms_source_read(chunker->source, codes + chunker->carried,
-                          wanted + rules->widest - chunker->carried, &count, error));
-    count += chunker->carried;
-    chunker->carried = (int)MS_MAX(count - wanted, 0);
-    memcpy(chunker->carry, codes + count - chunker->carried, chunker->carried);
+    MS_TRY(read_bases(chunker, chunk, codes, wanted, &count, error));
     pass_bases(chunker, codes, count - chunker->carried);
     chunk->bases += count - chunker->carried;
     chunk->sequences.codes.count += count;

@@ -12,6 +12,7 @@
 typedef struct {
     ms_sequences sequences;
     ms_labels labels;
+    ms_text letters;    /* with `keep_letters`, each base as it is written, at its position */
     int64_t offset;     /* of the first record's first base, in the whole record */
     ms_context context; /* before that base */
     int64_t bases;      /* without the tail */
@@ -30,6 +31,7 @@ static inline int64_t ms_chunk_offset(const ms_chunk *chunk, int64_t record)
 typedef struct {
     int64_t most_bases, most_records;
     int widest;
+    bool keep_letters;  /* for whole records only */
     bool needs_context; /* a record that has a context must start its chunk */
     /* The shard, in bases from the start of the input. With `whole_records`, a record belongs to
      * the shard that holds its first base. */
@@ -48,6 +50,7 @@ typedef struct {
     bool continued, ended;
     int carried;
     uint8_t carry[MOTIFSCAN_MAX_WIDTH]; /* the last chunk's tail */
+    char carried_letters[MOTIFSCAN_MAX_WIDTH];
 } ms_chunker;
 
 /* The chunk has no records once the input has ended. */

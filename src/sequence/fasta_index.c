@@ -30,7 +30,8 @@ static bool parse_entry(char *line, entry *record)
             *numbers[i] > most)
             return false;
     const int64_t line_end = record->line_bytes - record->line_bases;
-    return !ms_next_word(&line) && line_end >= 1 && line_end <= 2;
+    return !ms_next_word(&line) && line_end >= 1 && line_end <= 2 &&
+           record->line_bytes <= INT32_MAX;
 }
 
 static bool is_line_end(int byte)

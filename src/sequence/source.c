@@ -2,11 +2,12 @@
 
 #include "io/file.h"
 #include "io/output.h"
-#include "sequence/fasta.h"
 #include "sequence/fasta_index.h"
 #include "sequence/genome.h"
+#include "sequence/reader.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ struct ms_source {
 
     /* Whole records */
     int next_file;
-    ms_fasta fasta;
+    ms_reader reader;
     ms_names seen;
     bool warned; /* of all there is to warn of, or of a repeated name */
     ms_warner file_warner;
@@ -33,6 +34,12 @@ struct ms_source {
     ms_region_list allowed[2]; /* for each strand, where strands are filtered */
     int64_t next_span, span_used;
 };
+
+/* Only a guess, which sizes the chunks before any file is open. */
+static int bases_per_byte(const char *path)
+{
+    return ms_path_ends_with(path, ".2bit") ? 4 : ms_path_is_compressed(path) ? GZIP_RATIO : 1;
+}
 
 static ms_status list_origins(ms_source *source, ms_error *error)
 {
@@ -49,7 +56,7 @@ static ms_status list_origins(ms_source *source, ms_error *error)
             MS_TRY(ms_origin_keep(origin, error));
         const int64_t size = ms_origin_size(origin);
         source->total = size < 0 || source->total < 0 ? -1 : source->total + size;
-        source->guessed_bases += size * (ms_path_is_compressed(origin->path) ? GZIP_RATIO : 1);
+        source->guessed_bases += size * bases_per_byte(origin->path);
     }
     return MS_OK;
 }
@@ -129,7 +136,7 @@ void ms_source_close(ms_source *source)
 {
     if (!source)
         return;
-    ms_fasta_close(&source->fasta);
+    ms_reader_close(&source->reader);
     ms_names_free(&source->seen);
     ms_genome_close(source->genome);
     ms_regions_free(&source->regions);
@@ -149,33 +156,38 @@ static ms_status check_name(ms_source *source, ms_error *error)
     if (source->warned || known >= NAMES_CHECKED || source->seen.text.count > NAME_BYTES_CHECKED)
         return MS_OK;
     int64_t number;
-    MS_TRY(ms_names_add(&source->seen, source->fasta.name, &number, error));
+    MS_TRY(ms_names_add(&source->seen, source->reader.name, &number, error));
     source->warned = number < known;
-    if (source->warned)
-        ms_warn(&source->options.warner,
-                "%s:%lld: a second record is named '%.200s'; all such records are read",
-                source->fasta.cursor.name, (long long)source->fasta.header_line,
-                source->fasta.name);
+    if (!source->warned)
+        return MS_OK;
+    char line[32] = "";
+    if (source->reader.line > 0)
+        snprintf(line, sizeof line, ":%lld", (long long)source->reader.line);
+    ms_warn(&source->options.warner,
+            "%s%s: a second record is named '%.200s'; all such records are read",
+            source->reader.file, line, source->reader.name);
     return MS_OK;
 }
 
 static ms_status next_whole(ms_source *source, bool *found, ms_error *error)
 {
     for (;;) {
-        if (source->fasta.cursor.input) {
-            MS_TRY(ms_fasta_next(&source->fasta, found, error));
+        if (source->reader.file) {
+            MS_TRY(ms_reader_next(&source->reader, found, error));
             if (*found) {
-                source->record.name = source->fasta.name;
+                source->record.name = source->reader.name;
+                source->record.region =
+                    source->options.whole_headers ? source->reader.header : NULL;
                 return check_name(source, error);
             }
-            source->done += source->fasta.cursor.position;
-            ms_fasta_close(&source->fasta);
+            source->done += ms_reader_position(&source->reader);
+            ms_reader_close(&source->reader);
         }
         if (source->next_file == source->options.path_count)
             return MS_OK;
-        MS_TRY(ms_fasta_open(&source->fasta, &source->origins[source->next_file++],
-                             source->options.threads, source->options.skip_masked,
-                             &source->file_warner, error));
+        MS_TRY(ms_reader_open(&source->reader, &source->origins[source->next_file++],
+                              source->options.threads, source->options.skip_masked,
+                              &source->file_warner, error));
     }
 }
 
@@ -223,7 +235,7 @@ ms_status ms_source_read(ms_source *source, uint8_t *codes, int64_t wanted, int6
                          ms_error *error)
 {
     if (!source->genome)
-        return ms_fasta_read(&source->fasta, codes, wanted, count, error);
+        return ms_reader_read(&source->reader, codes, wanted, count, error);
     const ms_record *record = &source->record;
     *count = MS_MIN(wanted, record->end - record->start - source->span_used);
     const int64_t start = record->reversed ? record->end - source->span_used - *count
@@ -236,9 +248,20 @@ ms_status ms_source_read(ms_source *source, uint8_t *codes, int64_t wanted, int6
     return MS_OK;
 }
 
+ms_status ms_source_read_letters(ms_source *source, uint8_t *codes, char *letters, int64_t wanted,
+                                 int64_t *count, ms_error *error)
+{
+    if (source->genome)
+        return MS_FAIL(error, ARGUMENT, "regions cannot be read as they are written");
+    MS_TRY(ms_reader_read_letters(&source->reader, letters, wanted, count, error));
+    for (int64_t i = 0; i < *count; i++)
+        codes[i] = ms_encode_base(letters[i], source->options.skip_masked);
+    return MS_OK;
+}
+
 void ms_source_rewind(ms_source *source)
 {
-    ms_fasta_close(&source->fasta);
+    ms_reader_close(&source->reader);
     ms_names_free(&source->seen);
     source->next_file = 0;
     source->next_span = source->done = 0;
@@ -293,7 +316,7 @@ double ms_source_progress(const ms_source *source)
 {
     if (source->total <= 0)
         return source->total < 0 ? -1 : 1;
-    return (double)(source->done + source->fasta.cursor.position) / (double)source->total;
+    return (double)(source->done + ms_reader_position(&source->reader)) / (double)source->total;
 }
 
 int64_t ms_source_guess_bases(const ms_source *source)

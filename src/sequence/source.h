@@ -1,4 +1,4 @@
-/* The records that a job reads: those of some FASTA files, or regions of them. */
+/* The records that a job reads: those of some files of sequences, or regions of them. */
 #ifndef MS_SEQUENCE_SOURCE_H
 #define MS_SEQUENCE_SOURCE_H
 
@@ -11,6 +11,7 @@ typedef struct {
     const char *const *paths;
     int path_count;
     bool skip_masked;
+    bool whole_headers;  /* a whole record has its header line in place of a region's label */
     int threads;         /* for reading ahead and for inflating BGZF; see ms_input_open */
     const char *regions; /* a BED file, or NULL for whole records */
     int64_t center;      /* see ms_regions_read */
@@ -39,6 +40,11 @@ ms_status ms_source_next(ms_source *source, const ms_record **record, ms_error *
 /* The record's next bases. Gives fewer than `wanted` only at its end. */
 ms_status ms_source_read(ms_source *source, uint8_t *codes, int64_t wanted, int64_t *count,
                          ms_error *error);
+
+/* As ms_source_read but slower, and gives the letters as they are written too. Only for whole
+ * records, each read one way or the other. */
+ms_status ms_source_read_letters(ms_source *source, uint8_t *codes, char *letters, int64_t wanted,
+                                 int64_t *count, ms_error *error);
 
 /* Goes back to before the first record. Warnings are not repeated. */
 void ms_source_rewind(ms_source *source);

@@ -1,4 +1,4 @@
-#include "sequence/fasta.h"
+#include "sequence/reader.h"
 #include "support/test.h"
 
 #include <stdio.h>
@@ -6,23 +6,23 @@
 /* The file as "name:BASES name:BASES", read so many bases at a time. */
 static ms_status spell_file(const char *path, bool skip_masked, int step, ms_text *text)
 {
-    ms_fasta fasta;
+    ms_reader fasta;
     bool found = true;
     text->count = 0;
     ms_status status =
-        ms_fasta_open(&fasta, &(ms_origin){.path = path}, 1, skip_masked, NULL, &test_error);
-    while (status == MS_OK && (status = ms_fasta_next(&fasta, &found, &test_error)) == MS_OK &&
+        ms_reader_open(&fasta, &(ms_origin){.path = path}, 1, skip_masked, NULL, &test_error);
+    while (status == MS_OK && (status = ms_reader_next(&fasta, &found, &test_error)) == MS_OK &&
            found) {
         OK(ms_text_printf(text, &test_error, "%s%s:", text->count ? " " : "", fasta.name));
         for (int64_t count = step; status == MS_OK && count == step;) {
             uint8_t codes[1000];
             count = 0;
-            status = ms_fasta_read(&fasta, codes, step, &count, &test_error);
+            status = ms_reader_read(&fasta, codes, step, &count, &test_error);
             for (int64_t i = 0; i < count; i++)
                 OK(ms_text_append(text, &MS_LETTERS[codes[i]], 1, &test_error));
         }
     }
-    ms_fasta_close(&fasta);
+    ms_reader_close(&fasta);
     return status;
 }
 
@@ -53,8 +53,8 @@ TEST_RUNS(every_letter_has_its_code_at_every_place, 2)
         "ANCNNNGNNNNNNNNNNNNTTNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNN"};
     ms_random random = {5};
     ms_text file = {0}, expected = {0}, text = {0};
-    OK(ms_text_printf(&file, &test_error, ">a\nA\n>b\n"));
-    OK(ms_text_printf(&expected, &test_error, "a:A b:"));
+    OK(ms_text_printf(&file, &test_error, ">a\nA\n>b\nA"));
+    OK(ms_text_printf(&expected, &test_error, "a:A b:A"));
     for (int line = 0; line < 9000; line++) {
         for (int i = 0; i < line % 97; i++) {
             const int64_t pick = ms_random_below(&random, line % 5 ? 52 : 55);
