@@ -71,7 +71,7 @@ def test_every_kind_of_input_may_be_in_any_marked_encoding(text, encoding):
         "regions": "s0 5 290000\ns1 0 50\n",
         "background": "A 0.24\nC 0.26\nG 0.26\nT 0.24\n",
     }
-    line = "scan motifs sequences --regions regions --background background --p-value 0.004".split()
+    line = "scan", "motifs", "sequences", "--regions=regions", "--background=background", "--p-value=0.004"
     for name, content in texts.items():
         write(name, content)
     expected = output(*line)

@@ -10,9 +10,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from sequence_files import as_fasta, as_fastq, as_twobit
 
 from helpers import SHARED, WORD, bgzf_blocks, call, output, random_records, refusal, rows, some_motifs, write
-from sequence_files import as_fasta, as_fastq, as_twobit
 
 RECORDS = random_records([3001, 0, 2, 140003, 502]) | {"gaps": "NNNNnnAACGacgtNNaacgTTNN" * 400}
 FORMS = {
@@ -189,7 +189,7 @@ def test_a_name_that_a_2bit_file_repeats_draws_the_warning():
 
 
 def read_by_biopython(path):
-    from Bio import SeqIO  # noqa: PLC0415
+    from Bio import SeqIO
 
     if path.suffix == ".2bit":
         return read_by_biopython(path.parent / "twobit.fa")[: 5 if "long" in path.name else 6]

@@ -19,8 +19,11 @@ def as_fastq(records, line=10**9):
     def wrap(text):
         return "\n".join(text[i : i + line] for i in range(0, len(text), line))
 
+    def qualities(bases):
+        return "".join(generator.choices("@+>;A", k=len(bases)))
+
     return "".join(
-        f"@{name} a description\n{wrap(bases)}\n+\n{wrap(''.join(generator.choices('@+>;A', k=len(bases))))}\n"
+        f"@{name} a description\n{wrap(bases)}\n+\n{wrap(qualities(bases))}\n"
         for name, bases in records.items()
     ).encode()
 
