@@ -1,6 +1,5 @@
 #include "cli/common.h"
 
-#include "io/file.h"
 #include "io/lines.h"
 #include "motif/read.h"
 
@@ -27,6 +26,12 @@ static ms_status set_strands(const ms_flag *flag, const char *value, ms_error *e
     MS_TRY(ms_set_choice(flag, value, error));
     *(int *)flag->target = 2 - *(int *)flag->target;
     return MS_OK;
+}
+
+static ms_status set_motif_format(const ms_flag *flag, const char *value, ms_error *error)
+{
+    MS_TRY(ms_motif_format_check(value, error));
+    return ms_set_text(flag, value, error);
 }
 
 static ms_status set_shard(const ms_flag *flag, const char *value, ms_error *error)
@@ -63,6 +68,9 @@ void ms_common_start(ms_common *common, ms_syntax *syntax, unsigned groups)
             set_threshold, common, 0, 0}},
         {MS_MOTIF_FLAGS, {"motif", 0, "ID", "only this motif, by ID or name; may be repeated",
             ms_set_another, &common->motif_ids, 0, 0}},
+        {MS_MOTIF_FLAGS | MS_MOTIF_FORMAT_FLAG, {"motif-format", 0, "FORMAT",
+            "meme, jaspar, transfac, homer, hocomoco, cisbp,\nuniprobe, cluster-buster, table or iupac\n(default: told from the content)",
+            set_motif_format, &common->motif_format, 0, 0}},
         {MS_MOTIF_FLAGS, {"pseudocount", 0, "C", "added to each column's counts (default 0.1)",
             ms_set_real, &job->pseudocount, 0, 1e100}},
         {MS_BACKGROUND_FLAGS, {"background", 0, "uniform|input|FILE|A,C,G,T",
@@ -137,9 +145,9 @@ ms_status ms_common_take_sequences(ms_common *common, char **paths, int count, m
 ms_status ms_common_read_motifs(ms_common *common, const char *path, ms_error *error)
 {
     MS_TRY(check_standard_input(&common->job, path, error));
-    if (common->job.output && ms_file_is_same(common->job.output, path))
-        return MS_FAIL(error, ARGUMENT, "%s is both an input and the output", path);
-    MS_TRY(ms_motifs_read(&common->motifs, path, &common->job.source.warner, error));
+    MS_TRY(ms_motifs_check_output(path, common->job.output, error));
+    MS_TRY(ms_motifs_read_as(&common->motifs, path, common->motif_format,
+                             &common->job.source.warner, error));
     if (common->motif_ids.count == 0)
         return MS_OK;
     return ms_motifs_select(&common->motifs, common->motif_ids.at, (int)common->motif_ids.count,

@@ -8,6 +8,7 @@
 typedef struct {
     ms_job_options job;
     ms_words motif_ids;
+    const char *motif_format; /* as ms_motifs_read_as takes it */
     bool quiet;
     const char *threshold_flag; /* the name of the one that was given, or NULL */
     ms_terminal terminal;
@@ -16,16 +17,17 @@ typedef struct {
 
 /* Groups of flags. */
 enum {
-    MS_OUTPUT_FLAG = 1 << 0,      /* --output */
-    MS_INDEX_FLAG = 1 << 1,       /* --index */
-    MS_THRESHOLD_FLAGS = 1 << 2,  /* --p-value, --min-score, --relative-score */
-    MS_MOTIF_FLAGS = 1 << 3,      /* --motif, --pseudocount */
-    MS_BACKGROUND_FLAGS = 1 << 4, /* --background, --order */
-    MS_SEQUENCE_FLAGS = 1 << 5,   /* --strand, --skip-masked, --regions, --center */
-    MS_SHARD_FLAGS = 1 << 6,      /* --shard, --chunk-size */
-    MS_DEVICE_FLAG = 1 << 7,      /* --device */
-    MS_RUN_FLAGS = 1 << 8,        /* --threads, --quiet */
-    MS_ALL_FLAGS = (1 << 9) - 1,
+    MS_OUTPUT_FLAG = 1 << 0,       /* --output */
+    MS_INDEX_FLAG = 1 << 1,        /* --index */
+    MS_THRESHOLD_FLAGS = 1 << 2,   /* --p-value, --min-score, --relative-score */
+    MS_MOTIF_FLAGS = 1 << 3,       /* --motif, --motif-format, --pseudocount */
+    MS_BACKGROUND_FLAGS = 1 << 4,  /* --background, --order */
+    MS_SEQUENCE_FLAGS = 1 << 5,    /* --strand, --skip-masked, --regions, --center */
+    MS_SHARD_FLAGS = 1 << 6,       /* --shard, --chunk-size */
+    MS_DEVICE_FLAG = 1 << 7,       /* --device */
+    MS_RUN_FLAGS = 1 << 8,         /* --threads, --quiet */
+    MS_MOTIF_FORMAT_FLAG = 1 << 9, /* --motif-format alone */
+    MS_ALL_FLAGS = (1 << 10) - 1,
 };
 
 /* Sets the defaults, and adds some groups of flags after the command's own. */

@@ -1,40 +1,59 @@
 #include "jobs/convert.h"
 
+#include "io/file.h"
 #include "io/output.h"
-#include "motif/write_meme.h"
+#include "motif/write.h"
 #include "report/logo.h"
 
-#include <string.h>
-
-static ms_status format_meme(const ms_motifs *motifs, bool rna, ms_text *text, ms_error *error)
-{
-    const ms_meme_header header = {{0.25, 0.25, 0.25, 0.25}, rna ? 1 : 2, rna};
-    MS_TRY(ms_meme_format_header(&header, text, error));
-    for (int64_t i = 0; i < motifs->count; i++)
-        MS_TRY(ms_meme_format_motif(&motifs->at[i], "0", text, error));
-    return MS_OK;
-}
+#include <stdio.h>
+#include <strings.h>
 
 static const struct {
     const char *name;
-    ms_status (*format)(const ms_motifs *motifs, bool rna, ms_text *text, ms_error *error);
-} FORMATS[] = {{"meme", format_meme}, {"svg", ms_motifs_format_svg}};
+    ms_motif_writer *write;
+    const char *endings[4];
+} FORMATS[] = {
+    {"meme", ms_write_meme, {"meme"}},
+    {"jaspar", ms_write_jaspar, {"jaspar"}},
+    {"homer", ms_write_homer, {"homer", "motif", "motifs"}},
+    {"transfac", ms_write_transfac, {"transfac", "tf"}},
+    {"svg", ms_motifs_format_svg, {"svg"}},
+};
+
+static bool has_ending(const char *path, const char *name)
+{
+    static const char *const compressions[] = {"", ".gz", ".bgz"};
+    for (int i = 0; path && i < MS_COUNT_OF(compressions); i++) {
+        char ending[32];
+        snprintf(ending, sizeof ending, ".%s%s", name, compressions[i]);
+        if (ms_path_ends_with(path, ending))
+            return true;
+    }
+    return false;
+}
+
+ms_status ms_motifs_format(const ms_motifs *motifs, const char *format, bool rna, ms_text *text,
+                           ms_error *error)
+{
+    for (int i = 0; i < MS_COUNT_OF(FORMATS); i++)
+        if (strcasecmp(format, FORMATS[i].name) == 0)
+            return FORMATS[i].write(motifs, rna, text, error);
+    return MS_FAIL(error, ARGUMENT, "motifs are written as " MS_CONVERT_FORMATS ", not '%.40s'",
+                   format);
+}
 
 ms_status ms_job_convert(const ms_motifs *motifs, const char *to, bool rna, const char *output,
                          ms_error *error)
 {
-    const char *ending = output ? strrchr(output, '.') : NULL;
-    const char *name = to ? to : ending ? ending + 1 : "";
-    for (int i = 0; i < MS_COUNT_OF(FORMATS); i++) {
-        if (strcmp(name, FORMATS[i].name) != 0)
-            continue;
-        ms_text text = {0};
-        ms_status status = FORMATS[i].format(motifs, rna, &text, error);
-        if (status == MS_OK)
-            status = ms_output_save(output, &text, error);
-        free(text.at);
-        return status;
-    }
-    return to ? MS_FAIL(error, ARGUMENT, "--to takes meme|svg, not '%.40s'", to)
-              : MS_FAIL(error, ARGUMENT, "convert needs --to meme|svg");
+    for (int i = 0; !to && i < MS_COUNT_OF(FORMATS); i++)
+        for (const char *const *ending = FORMATS[i].endings; *ending; ending++)
+            to = has_ending(output, *ending) ? FORMATS[i].name : to;
+    if (!to)
+        return MS_FAIL(error, ARGUMENT, "convert needs --to " MS_CONVERT_FORMATS);
+    ms_text text = {0};
+    ms_status status = ms_motifs_format(motifs, to, rna, &text, error);
+    if (status == MS_OK)
+        status = ms_output_save(output, &text, error);
+    free(text.at);
+    return status;
 }
