@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "io/decoder.h"
 
-enum { MS_MAX_LINE = 1 << 20, MS_END_OF_TEXT = -1 };
+enum { MS_MAX_NAME = 1 << 16, MS_MAX_LINE = 1 << 20, MS_END_OF_TEXT = -1 };
 
 typedef struct {
     const uint8_t *at, *end; /* the buffered bytes that are not yet used */

@@ -1,5 +1,6 @@
 #include "sequence/background_file.h"
 
+#include "io/cells.h"
 #include "io/lines.h"
 
 #include <string.h>
@@ -35,24 +36,46 @@ static ms_status parse_list(ms_background *background, const char *list, int str
     return MS_FAIL(error, ARGUMENT, "the background '%s' has a frequency below 1e-6", list);
 }
 
+static ms_status parse_frequency(const ms_lines *lines, char **cells, int count, double *frequency,
+                                 ms_error *error)
+{
+    if (count < 2 || (count > 2 && cells[2][0] != '#'))
+        return MS_FAIL_LINE(
+            lines, error,
+            "expected a word and its frequency, such as 'AC 0.052', but found %s than "
+            "that; a remark starts with '#'",
+            count < 2 ? "less" : "more");
+    if (ms_starts_with(cells[1], "0,"))
+        cells[1][1] = '.';
+    if (!ms_parse_real(cells[1], frequency) || *frequency < 0)
+        return MS_FAIL_LINE(lines, error, "'%.40s' is not a frequency, such as 0.052", cells[1]);
+    return MS_OK;
+}
+
+static bool is_heading(char **cells, int count)
+{
+    return count == 2 && cells[0][strspn(cells[0], "ACGTUacgtu")] &&
+           !strpbrk(cells[1], "0123456789");
+}
+
 static ms_status parse_line(ms_background *background, ms_lines *lines, bool *seen, ms_error *error)
 {
-    char *rest = lines->text;
-    const char *letters = ms_next_word(&rest);
+    char *cells[3];
+    const int count = ms_split_cells(lines->text, 2, cells, MS_COUNT_OF(cells));
+    if (count == 0 || is_heading(cells, count))
+        return MS_OK;
+    const char *letters = cells[0];
     double frequency;
-    if (!ms_parse_real(ms_next_word(&rest), &frequency) || frequency < 0)
-        return MS_FAIL_LINE(lines, error, "expected a word and its frequency, such as 'AC 0.052'");
+    MS_TRY(parse_frequency(lines, cells, count, &frequency, error));
+    if (!*letters || letters[strspn(letters, "ACGTUacgtu")])
+        return MS_FAIL_LINE(lines, error, "'%.20s' is not a word of A, C, G and T", letters);
     const int length = (int)strlen(letters);
     if (length > LONGEST_WORD)
         return MS_FAIL_LINE(lines, error, "the word '%.20s' is past the limit of order %d", letters,
                             MS_MAX_ORDER);
     int word = 0;
-    for (int i = 0; i < length; i++) {
-        const uint8_t code = ms_encode_base(letters[i], false);
-        if (code >= MS_UNKNOWN)
-            return MS_FAIL_LINE(lines, error, "'%s' is not a word of A, C, G and T", letters);
-        word = word << 2 | code;
-    }
+    for (int i = 0; i < length; i++)
+        word = word << 2 | ms_encode_base(letters[i], false);
     word += ms_first_word(length);
     if (seen[word])
         return MS_FAIL_LINE(lines, error, "'%s' is listed twice", letters);
@@ -67,6 +90,8 @@ static ms_status parse_lines(ms_background *background, ms_lines *lines, ms_erro
     bool seen[2 << 2 * LONGEST_WORD] = {false};
     MS_TRY(ms_background_start(background, MS_MAX_ORDER, error));
     background->order = 0;
+    if (!lines->text)
+        return MS_FAIL(error, INPUT, "%s: no background: the file is empty", lines->cursor.name);
     while (lines->text) {
         if (lines->text[0] != '#')
             MS_TRY(parse_line(background, lines, seen, error));
@@ -96,7 +121,9 @@ ms_status ms_background_parse(ms_background *background, const char *choice, int
     if (status == MS_OK)
         status = parse_lines(background, &lines, error);
     ms_lines_close(&lines);
-    return status == MS_OK ? ms_background_settle(background, strands, choice, error) : status;
+    return status == MS_OK
+               ? ms_background_settle(background, strands, ms_display_name(choice), error)
+               : status;
 }
 
 ms_status ms_background_format(const ms_background *background, ms_text *text, ms_error *error)

@@ -4,8 +4,6 @@
 
 #include "sequence/read_ahead.h"
 
-enum { MS_MAX_NAME = 1 << 16 };
-
 typedef struct {
     ms_text header;      /* of the current record, without its first character; cut off at 128 KB */
     ms_text name;        /* its first word, or "." */

@@ -1,28 +1,24 @@
 #include "sequence/regions.h"
 
+#include "io/cells.h"
 #include "io/lines.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { NAME = 3, STRAND = 5, SUMMIT = 9, NARROW_PEAK_FIELDS = 10, MOST_FIELDS = 11 };
 
 static const int64_t FARTHEST = (int64_t)1 << 60;
 
-/* Tabs separate fields where a line has two or more: names may then hold spaces, and fields may be
- * empty. */
-static int split(char *line, char *fields[static MOST_FIELDS])
-{
-    const bool tabs = strchr(line, '\t') != strrchr(line, '\t');
-    int count = 0;
-    while (count < MOST_FIELDS && line && *line) {
-        char *field = tabs ? strsep(&line, "\t") : ms_next_word(&line);
-        field += strspn(field, " ");
-        for (size_t end = strlen(field); end > 0 && field[end - 1] == ' '; end--)
-            field[end - 1] = '\0';
-        fields[count++] = field;
-    }
-    return count;
-}
+typedef struct {
+    ms_regions *regions;
+    ms_lines lines;
+    int64_t center;
+    const ms_warner *warner;
+    int strand_column;
+    char *fields[MOST_FIELDS]; /* of the current line */
+    int count;
+} parser;
 
 static bool is_remark(const char *line)
 {
@@ -31,88 +27,141 @@ static bool is_remark(const char *line)
            (word == 7 && ms_starts_with(line, "browser"));
 }
 
-static bool is_heading(const char *field)
+static bool is_heading(const parser *self)
 {
-    return !strpbrk(field, "0123456789");
+    if (self->count < 3 || self->regions->list.count > 0)
+        return false;
+    for (int column = 0; column < 3; column++)
+        if (strpbrk(self->fields[column], "0123456789"))
+            return false;
+    return true;
 }
 
-static ms_status center_region(ms_region *region, char **fields, int count, int64_t center,
-                               const ms_lines *lines, ms_error *error)
+/* Bioconductor's tables have a width in the fourth column, and MACS's a length. */
+static void take_heading(parser *self)
 {
-    int64_t summit = -1;
-    if (count == NARROW_PEAK_FIELDS && ms_parse_integer(fields[SUMMIT], &summit) &&
-        summit > region->end - region->start)
-        return MS_FAIL_LINE(lines, error,
+    for (int column = NAME; column < self->count; column++)
+        if (strcasecmp(self->fields[column], "strand") == 0)
+            self->strand_column = column;
+    const char *fourth = self->count > NAME ? self->fields[NAME] : "";
+    if (strcmp(fourth, "width") == 0 || strcmp(fourth, "length") == 0)
+        ms_warn(self->warner,
+                "%s:%lld: tables with a '%s' often count from 1, but starts are read as BED's, "
+                "which count from 0",
+                self->regions->file, (long long)self->lines.number, fourth);
+}
+
+static ms_status parse_coordinate(const parser *self, int column, int64_t *value, ms_error *error)
+{
+    const char *role = column == 1 ? "start" : "end", *field = self->fields[column];
+    const ms_wholeness kind = ms_parse_whole(field, value);
+    if (kind == MS_PERHAPS_ROUNDED)
+        return MS_FAIL_LINE(&self->lines, error,
+                            "the %s, '%.40s', may have been rounded; write all of its digits", role,
+                            field);
+    if (kind == MS_NOT_WHOLE)
+        return MS_FAIL_LINE(&self->lines, error,
+                            "expected the %s in column %d, as a whole number, but found '%.40s'",
+                            role, column + 1, field);
+    return MS_OK;
+}
+
+static ms_status parse_interval(const parser *self, ms_region *region, ms_error *error)
+{
+    if (self->count < 3)
+        return MS_FAIL_LINE(
+            &self->lines, error,
+            "expected a sequence name, a start and an end, but found only '%.40s%s%.40s'; "
+            "a remark starts with '#'",
+            self->fields[0], self->count > 1 ? " " : "", self->count > 1 ? self->fields[1] : "");
+    MS_TRY(parse_coordinate(self, 1, &region->start, error));
+    MS_TRY(parse_coordinate(self, 2, &region->end, error));
+    if (region->start < 0 || region->end < region->start || region->end > FARTHEST)
+        return MS_FAIL_LINE(&self->lines, error, "%lld to %lld is no interval: %s",
+                            (long long)region->start, (long long)region->end,
+                            region->start < 0        ? "the start is negative"
+                            : region->end > FARTHEST ? "the end is past any sequence"
+                                                     : "the start is after the end");
+    region->stated_end = region->end;
+    return MS_OK;
+}
+
+static ms_status center_region(const parser *self, ms_region *region, ms_error *error)
+{
+    int64_t summit;
+    if (self->count != NARROW_PEAK_FIELDS ||
+        ms_parse_whole(self->fields[SUMMIT], &summit) != MS_WHOLE)
+        summit = -1;
+    if (summit > region->end - region->start)
+        return MS_FAIL_LINE(&self->lines, error,
                             "the summit, %lld in column 10, lies outside the peak; it counts from "
                             "the peak's start",
                             (long long)summit);
     const int64_t middle =
         region->start + (summit >= 0 ? summit : (region->end - region->start) / 2);
+    const int64_t center = MS_MIN(self->center, FARTHEST);
     region->end = middle - center / 2 + center;
     region->start = MS_MAX(middle - center / 2, 0);
     return MS_OK;
 }
 
-static ms_status add_label(ms_regions *regions, char **fields, int count, ms_error *error)
+static ms_status add_label(const parser *self, const ms_region *region, ms_error *error)
 {
-    if (count > NAME && *fields[NAME] && strcmp(fields[NAME], ".") != 0)
-        MS_TRY(ms_text_printf(&regions->labels, error, "%s", fields[NAME]));
+    ms_text *labels = &self->regions->labels;
+    const char *name = self->count > NAME && self->strand_column != NAME ? self->fields[NAME] : "";
+    if (strlen(name) > MS_MAX_NAME || strlen(self->fields[0]) > MS_MAX_NAME)
+        return MS_FAIL_LINE(&self->lines, error, "the name is longer than the limit of 64 KB");
+    if (*name && strcmp(name, ".") != 0)
+        MS_TRY(ms_text_append(labels, name, (int64_t)strlen(name), error));
     else
-        MS_TRY(
-            ms_text_printf(&regions->labels, error, "%s:%s-%s", fields[0], fields[1], fields[2]));
-    regions->labels.count++;
+        MS_TRY(ms_text_printf(labels, error, "%s:%lld-%lld", self->fields[0],
+                              (long long)region->start, (long long)region->end));
+    labels->count++;
     return MS_OK;
 }
 
-static ms_status parse_region(ms_regions *regions, ms_lines *lines, int64_t center, ms_error *error)
+static ms_status parse_region(const parser *self, ms_error *error)
 {
-    char *fields[MOST_FIELDS];
-    const int count = split(lines->text, fields);
-    if (count >= 3 && regions->list.count == 0 && is_heading(fields[1]) && is_heading(fields[2]))
-        return MS_OK;
-    ms_region region = {.line = lines->number, .label = regions->labels.count, .strand = '.'};
-    if (count < 3 || !ms_parse_integer(fields[1], &region.start) ||
-        !ms_parse_integer(fields[2], &region.end))
-        return MS_FAIL_LINE(lines, error,
-                            "expected a sequence name, a start and an end, as whole numbers "
-                            "separated by tabs or spaces");
-    if (region.start < 0 || region.end < region.start || region.end > FARTHEST)
-        return MS_FAIL_LINE(lines, error, "%lld to %lld is no interval: %s",
-                            (long long)region.start, (long long)region.end,
-                            region.start < 0        ? "the start is negative"
-                            : region.end > FARTHEST ? "the end is past any sequence"
-                                                    : "the start is after the end");
-    region.stated_end = region.end;
-    if (count > STRAND && (strcmp(fields[STRAND], "+") == 0 || strcmp(fields[STRAND], "-") == 0))
-        region.strand = fields[STRAND][0];
-    if (center > 0)
-        MS_TRY(center_region(&region, fields, count, center, lines, error));
-    MS_TRY(ms_names_add(&regions->chromosomes, fields[0], &region.chromosome, error));
-    MS_TRY(add_label(regions, fields, count, error));
+    ms_regions *regions = self->regions;
+    ms_region region = {.line = self->lines.number, .label = regions->labels.count, .strand = '.'};
+    MS_TRY(parse_interval(self, &region, error));
+    MS_TRY(add_label(self, &region, error));
+    const char *strand = self->count > self->strand_column ? self->fields[self->strand_column] : "";
+    if (strcmp(strand, "+") == 0 || strcmp(strand, "-") == 0)
+        region.strand = strand[0];
+    if (self->center > 0)
+        MS_TRY(center_region(self, &region, error));
+    MS_TRY(ms_names_add(&regions->chromosomes, self->fields[0], &region.chromosome, error));
     MS_TRY_APPEND(regions->list, region, error);
     return MS_OK;
 }
 
-static ms_status parse_regions(ms_regions *regions, ms_lines *lines, int64_t center,
-                               ms_error *error)
+static ms_status parse_regions(parser *self, ms_error *error)
 {
+    ms_lines *lines = &self->lines;
     while (lines->text) {
-        if (!is_remark(lines->text))
-            MS_TRY(parse_region(regions, lines, center, error));
+        self->count =
+            is_remark(lines->text) ? 0 : ms_split_cells(lines->text, 3, self->fields, MOST_FIELDS);
+        if (is_heading(self))
+            take_heading(self);
+        else if (self->count > 0)
+            MS_TRY(parse_region(self, error));
         MS_TRY(ms_lines_next(lines, error));
     }
-    return regions->list.count > 0 ? MS_OK : MS_FAIL(error, INPUT, "%s: no regions", regions->file);
+    return self->regions->list.count > 0
+               ? MS_OK
+               : MS_FAIL(error, INPUT, "%s: no regions", self->regions->file);
 }
 
-ms_status ms_regions_read(ms_regions *regions, const char *path, int64_t center,
+ms_status ms_regions_read(ms_regions *regions, const ms_origin *origin, int64_t center,
                           const ms_warner *warner, ms_error *error)
 {
-    *regions = (ms_regions){.file = ms_display_name(path)};
-    ms_lines lines;
-    ms_status status = ms_lines_open(&lines, path, warner, error);
+    *regions = (ms_regions){.file = ms_display_name(origin->path)};
+    parser self = {.regions = regions, .center = center, .warner = warner, .strand_column = STRAND};
+    ms_status status = ms_lines_open_origin(&self.lines, origin, warner, error);
     if (status == MS_OK)
-        status = parse_regions(regions, &lines, center, error);
-    ms_lines_close(&lines);
+        status = parse_regions(&self, error);
+    ms_lines_close(&self.lines);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #define MS_SEQUENCE_REGIONS_H
 
 #include "base/names.h"
+#include "io/input.h"
 
 typedef struct {
     int64_t chromosome; /* a number in ms_regions.chromosomes */
@@ -24,7 +25,7 @@ typedef struct {
 
 /* With a positive `center`, each region is that many bases around its summit or its middle. Free
  * the regions even if this fails. */
-ms_status ms_regions_read(ms_regions *regions, const char *path, int64_t center,
+ms_status ms_regions_read(ms_regions *regions, const ms_origin *origin, int64_t center,
                           const ms_warner *warner, ms_error *error);
 void ms_regions_free(ms_regions *regions);
 

@@ -100,8 +100,8 @@ static ms_status open_regions(ms_source *source, ms_error *error)
     const ms_source_options *options = &source->options;
     const ms_fasta_files files = {source->origins, options->path_count, options->threads,
                                   options->skip_masked, &options->warner};
-    MS_TRY(ms_regions_read(&source->regions, options->regions, options->center, &options->warner,
-                           error));
+    MS_TRY(ms_regions_read(&source->regions, &(ms_origin){options->regions, options->regions_copy},
+                           options->center, &options->warner, error));
     MS_TRY(ms_genome_open(&files, &source->regions, &source->genome, error));
     if (options->merge_regions) {
         MS_TRY(merge_spans(source, error));

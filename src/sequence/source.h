@@ -19,6 +19,7 @@ typedef struct {
     bool follow_strands; /* a region that has a strand is read on that strand alone */
     bool rereadable;     /* ms_source_rewind will be called, so pipes are kept */
     int first_copy;      /* if positive, the caller's ms_origin.copy of the first path */
+    int regions_copy;    /* and of the regions */
     ms_warner warner;
 } ms_source_options;
 

@@ -140,13 +140,31 @@ def test_a_bad_motif_file_is_refused_with_the_place_and_the_cause(content, messa
     [
         ("A 0.3\nC 0.2\nG 0.5\n", "no frequency for T"),
         ("A 1\nC 0\nG 0\nT 1\n", "between 1e-6 and 1"),
-        ("A 1\nC x\n", "b.txt:2:"),
+        ("A 1\nC x\n", "b.txt:2: 'x' is not a frequency"),
+        ("", "the file is empty"),
+        ("A,0,3\n", "b.txt:1: expected a word and its frequency, such as 'AC 0.052', but found more"),
+        ("A 1,234\n", "'1,234' is not a frequency"),
+        ("A 1\nN 1\n", "b.txt:2: 'N' is not a word"),
+        ("A 1\na 1\n", "b.txt:2: 'a' is listed twice"),
     ],
 )
 def test_a_bad_background_file_is_refused(content, message):
     assert message in refusal(
         1, "score", write("m.txt", WORD), write("a.fa", ">a\nACGT\n"), "--background", write("b.txt", content)
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# order 0\nA 4e-1 # the most\nC 0.1\nG 0.2\nU 0.3",
+        "base,frequency\nT,30\nG,20\nC,10\nA,40\n,\n",
+        'A;0,4\nC;0,1\n"G";"0,2"\nT\t0,3\n',
+    ],
+)
+def test_other_ways_of_writing_a_background_read_alike(content):
+    line = "score", write("m.txt", WORD), write("a.fa", ">a\nAACGTT\n"), "--strand", "forward", "--background"
+    assert rows(*line, write("b.txt", content)) == rows(*line, ".4,.1,.2,.3")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from helpers import WORD, fasta, output, random_records, refusal, reverse_complement, rows, some_motifs, write
+from helpers import (
+    WORD,
+    call,
+    fasta,
+    output,
+    random_records,
+    refusal,
+    reverse_complement,
+    rows,
+    some_motifs,
+    write,
+)
 
 GENOME = random_records([3000, 500, 90000])
 BED = "s2\t70000\t70400\tfar\t0\t-\ns0\t900\t1500\tb\t0\t+\ns0\t100\t1000\ta\t0\t-\n"
@@ -117,11 +128,15 @@ def test_center_takes_the_summit_or_the_middle_and_stops_at_the_ends(inputs):
         BED.replace("\t", "  "),
         "\ufeff" + BED.replace("\n", "\r\n"),
         gzip.compress(BED.encode()),
+        BED.replace("\t", ",") + ",,,\n",
+        BED.replace("\t", "; "),
+        "".join(" ".join(f'"{field}"' for field in line) + "\n" for line in LINES),
+        BED.replace("70000", "7e4").replace("1500", "1500.0").replace("90000", "9.0000E+04"),
     ],
 )
 def test_other_ways_of_writing_regions_read_alike(inputs, text):
-    call = "score", *inputs, "--reduce", "best", "--regions"
-    assert rows(*call, write("other.bed", text)) == rows(*call, write("a.bed", BED))
+    line = "score", *inputs, "--reduce", "best", "--regions"
+    assert rows(*line, write("other.bed", text)) == rows(*line, write("a.bed", BED))
 
 
 @pytest.mark.parametrize("indexed", [False, True])
@@ -130,7 +145,13 @@ def test_other_ways_of_writing_regions_read_alike(inputs, text):
     [
         ("s0\t9\t5", "a.bed:2: 9 to 5 is no interval: the start is after the end"),
         ("s0\t-1\t5", "a.bed:2: -1 to 5 is no interval: the start is negative"),
-        ("s0\t1e3\t2000", "a.bed:2: expected"),
+        ("s0\t1.2E+03\t2000", "a.bed:2: the start, '1.2E+03', may have been rounded"),
+        ("s2\t0\t1.234e+04", "a.bed:2: the end, '1.234e+04', may have been rounded"),
+        ("s0\t1,000\t2,000", "a.bed:2: expected the start in column 2, as a whole number, but found '1,000'"),
+        ("s0 1,000 2,000", "but found '1,000'"),
+        ("s0\t0\t2.5", "expected the end in column 3"),
+        ("s0:5-9", "a.bed:2: expected a sequence name, a start and an end, but found only 's0:5-9'"),
+        ("s0\t0\t2000000000000000000", "the end is past any sequence"),
         ("s1\t400\t501", "a.bed:2: the region ends at 501, but 's1' has 500 bases"),
         ("chrS1\t0\t5", "a.bed:2: no sequence is named 'chrS1'; the genome spells it 's1'"),
     ],
@@ -139,6 +160,32 @@ def test_a_bad_region_is_refused_by_its_line(inputs, line, message, indexed):
     if indexed:
         write_index(inputs[1])
     assert message in refusal(1, "scan", *inputs, "--regions", write("a.bed", f"s0\t0\t9\n{line}\n"))
+
+
+def test_quoted_names_keep_their_separators_and_lose_their_tabs(inputs):
+    lines = [
+        "s0,0,50,my best peak",
+        's0,0,50,"a, ""b"" c"',
+        's0\t0\t50\t"a\tb"\t0',
+        's0\t0\t50\t5" end',
+        's0\t0\t50\t"a"b, c;d',
+    ]
+    flags = "--motif", "MA0002.3", "--reduce", "best", "--regions", write("a.bed", "\n".join(lines))
+    assert [row[6] for row in rows("score", *inputs, *flags)] == [
+        "my best peak",
+        'a, "b" c',
+        "a b",
+        '5" end',
+        '"a"b, c;d',
+    ]
+
+
+def test_a_heading_places_the_strand_and_warns_of_counting_from_one():
+    table = write("a.csv", "seqnames,start,end,width,strand\na,0,8,9,-\n")
+    inputs = write("m", WORD), write("a.fa", ">a\nAACGCGTT\n"), "--regions", table
+    result = call("scan", *inputs, "--p-value", 0.004, "--strand", "forward", "--format", "bed")
+    assert result.stdout == b"a\t4\t8\tM\t24\t-\n"
+    assert b"a.csv:1: tables with a 'width' often count from 1" in result.stderr
 
 
 def test_a_region_on_a_repeated_name_is_refused(inputs):

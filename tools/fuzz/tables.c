@@ -26,7 +26,8 @@ static void read_regions(const char *path, int64_t center)
 {
     ms_regions regions;
     ms_error error = {0};
-    if (fuzz_accepted(ms_regions_read(&regions, path, center, NULL, &error), &error))
+    if (fuzz_accepted(ms_regions_read(&regions, &(ms_origin){.path = path}, center, NULL, &error),
+                      &error))
         check_merged(&regions.list);
     ms_regions_free(&regions);
 }
