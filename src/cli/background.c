@@ -7,7 +7,7 @@ ms_status ms_command_background(char **arguments, int count, ms_error *error)
     ms_syntax syntax = {
         .name = "background",
         .operands = "SEQUENCES...",
-        .about = "Estimate a Markov model from FASTA sequences, and write it in MEME's background\n"
+        .about = "Estimate a Markov model from sequences, and write it in MEME's background\n"
                  "format, for --background FILE.",
         .examples = "  motifscan background hg38.fa -o hg38.bg\n"
                     "  motifscan background hg38.fa --regions promoters.bed --order 2\n",

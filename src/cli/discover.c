@@ -118,6 +118,7 @@ static ms_status run(discover_call *call, char **operands, ms_error *error)
     common->job.strands = options->rna ? 1 : common->job.strands;
     MS_TRY(ms_common_take_sequences(common, operands, 1, error));
     options->job = common->job;
+    options->motif_format = common->motif_format;
     options->command = call->command.at;
     search->motifs = call->motifs > 0 ? call->motifs : search->motifs;
     search->seed = (uint64_t)call->seed;
@@ -138,7 +139,7 @@ ms_status ms_command_discover(char **arguments, int count, ms_error *error)
     ms_syntax syntax = {
         .name = "discover",
         .operands = "SEQUENCES",
-        .about = "Find the motifs that are enriched in FASTA sequences, with a genetic algorithm.\n"
+        .about = "Find the motifs that are enriched in some sequences, with a genetic algorithm.\n"
                  "Writes motifs.meme, sites.tsv, generations.tsv, summary.json and report.html.",
         .examples = "  motifscan discover peaks.fa -o out\n"
                     "  motifscan discover hg38.fa --regions peaks.narrowPeak --center 100 -o out\n"
@@ -150,7 +151,8 @@ ms_status ms_command_discover(char **arguments, int count, ms_error *error)
     call.seed = (int64_t)call.options.search.seed;
     call.options.search.narrowest = call.options.search.widest = 0;
     add_flags(&syntax, &call);
-    ms_common_start(&call.common, &syntax, MS_SEQUENCE_FLAGS | MS_DEVICE_FLAG | MS_RUN_FLAGS);
+    ms_common_start(&call.common, &syntax,
+                    MS_MOTIF_FORMAT_FLAG | MS_SEQUENCE_FLAGS | MS_DEVICE_FLAG | MS_RUN_FLAGS);
     ms_status status = quote_command(&call.command, arguments, count, error);
     if (status == MS_OK)
         status = ms_parse_flags(&syntax, arguments, &count, error);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -11,8 +12,27 @@ enum { BAR_LENGTH = 24, AMOUNT_LENGTH = 24 };
 
 static const double REFRESH_SECONDS = 0.1;
 
+static void end_by_signal(int number)
+{
+    ms_output_remove_drafts();
+    raise(number);
+}
+
+/* One that our parent ignores, as nohup does, stays ignored. */
+static void catch_signals(void)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_RESETHAND};
+    for (int i = 0; i < MS_COUNT_OF(endings); i++) {
+        struct sigaction before;
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(endings[i], &action, NULL);
+    }
+}
+
 void ms_terminal_start(ms_terminal *terminal, bool quiet)
 {
+    catch_signals();
     const char *kind = getenv("TERM");
     const bool capable = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
     const double now = ms_now();

@@ -10,7 +10,8 @@ typedef struct {
     double began, last_shown;
 } ms_terminal;
 
-/* Progress shows only where standard error is a terminal. */
+/* Progress shows only where standard error is a terminal. From now on, an interruption removes
+ * unfinished files. */
 void ms_terminal_start(ms_terminal *terminal, bool quiet);
 
 /* Shows none if standard output is that terminal too. */

@@ -71,8 +71,9 @@ ms_status ms_file_scratch(int *descriptor, ms_error *error)
 bool ms_file_is_same(const char *one, const char *other)
 {
     struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    const int found = strcmp(other, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(other, &b);
+    return found == 0 && stat(one, &a) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 bool ms_path_ends_with(const char *path, const char *ending)

@@ -23,7 +23,7 @@ ms_status ms_file_scratch(int *descriptor, ms_error *error);
 /* What messages call a scratch file. */
 #define MS_SCRATCH_NAME "a temporary file in TMPDIR"
 
-/* Whether both paths lead to one regular file. */
+/* Whether both paths lead to one regular file. `other` may be "-", standard input. */
 bool ms_file_is_same(const char *one, const char *other);
 
 bool ms_path_ends_with(const char *path, const char *ending);

@@ -8,10 +8,7 @@
 #include "motif/read.h"
 #include "report/findings.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOTIFS, SITES, GENERATIONS, SUMMARY, REPORT, FILES };
@@ -22,7 +19,8 @@ static const char *const FILE_NAMES[FILES] = {"motifs.meme", "sites.tsv", "gener
 typedef struct {
     ms_discover_options options;
     ms_text paths[FILES];
-    ms_origin input; /* is read again for the sites, so a pipe is kept */
+    ms_output *outputs[FILES]; /* the first owns the others */
+    ms_origin input, regions;  /* are read again for the sites, so pipes are kept */
     ms_sequences positives, controls;
     ms_motifs start, library, motifs;
     ms_matches *matches;
@@ -43,9 +41,6 @@ static ms_status check_options(ms_discover_options *options, ms_error *error)
     if (options->control_regions && !options->control && !source->regions)
         return MS_FAIL(error, ARGUMENT,
                        "--control-regions needs a genome: give --regions, or --control GENOME");
-    if (source->regions && (strcmp(source->regions, "-") == 0 ||
-                            ms_origin_is_pipe(&(ms_origin){.path = source->regions})))
-        return MS_FAIL(error, ARGUMENT, "discover reads --regions twice, so it cannot be a pipe");
     if (strcmp(options->job.output, "-") == 0)
         return MS_FAIL(error, ARGUMENT, "discover writes a folder, so its output cannot be '-'");
     return ms_resolve_threads(&options->job.threads, error);
@@ -68,35 +63,22 @@ static ms_status name_files(discover_job *self, ms_error *error)
         for (int i = 0; i < MS_COUNT_OF(inputs); i++)
             if (inputs[i] && ms_file_is_same(self->paths[file].at, inputs[i]))
                 return MS_FAIL(error, ARGUMENT, "%s is both an input and an output", inputs[i]);
+        if (options->start)
+            MS_TRY(ms_motifs_check_output(options->start, self->paths[file].at, error));
+        if (options->known)
+            MS_TRY(ms_motifs_check_output(options->known, self->paths[file].at, error));
     }
     return MS_OK;
 }
 
-/* Fails now, not after the search, if the nearest folder that exists on the way to a file cannot be
- * written to. Nothing is made until there are results. */
-static ms_status check_folder(const char *path, ms_error *error)
+/* This fails before the search if the results could not be written. Nothing appears until they all
+ * are. */
+static ms_status open_outputs(discover_job *self, ms_error *error)
 {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s%s", path[0] == '/' ? "" : "./", path);
-    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
-        slash[1] = '\0';
-        if (access(folder, W_OK | X_OK) == 0)
-            return MS_OK;
-        if (errno != ENOENT)
-            break;
-    }
-    return MS_FAIL_ERRNO(error, path, "create");
-}
-
-static ms_status make_folders(char *path, ms_error *error)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        const bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
-        const ms_status status = made ? MS_OK : MS_FAIL_ERRNO(error, path, "create the folder");
-        *slash = '/';
-        MS_TRY(status);
-    }
+    MS_TRY(ms_output_open_in_folder(self->paths[0].at, &self->outputs[0], error));
+    for (int file = 1; file < FILES; file++)
+        MS_TRY(ms_output_open_beside(self->outputs[0], self->paths[file].at, &self->outputs[file],
+                                     error));
     return MS_OK;
 }
 
@@ -105,13 +87,15 @@ static ms_status read_motifs(discover_job *self, ms_error *error)
     const ms_discover_options *options = &self->options;
     const ms_warner *warner = &options->job.source.warner;
     if (options->start) {
-        MS_TRY(ms_motifs_read(&self->start, options->start, warner, error));
+        MS_TRY(
+            ms_motifs_read_as(&self->start, options->start, options->motif_format, warner, error));
         self->options.search.start = &self->start;
     }
     if (options->known ? strcmp(options->known, "none") == 0 : options->rna)
         return MS_OK;
     self->findings.library = options->known ? options->known : MS_LIBRARY_NAME;
-    return options->known ? ms_motifs_read(&self->library, options->known, warner, error)
+    return options->known ? ms_motifs_read_as(&self->library, options->known, options->motif_format,
+                                              warner, error)
                           : ms_library_read(&self->library, error);
 }
 
@@ -139,7 +123,10 @@ static ms_status read_sequences(discover_job *self, ms_error *error)
     ms_discover_options *options = &self->options;
     if (ms_origin_is_pipe(&self->input))
         MS_TRY(ms_origin_keep(&self->input, error));
+    if (self->regions.path && ms_origin_is_pipe(&self->regions))
+        MS_TRY(ms_origin_keep(&self->regions, error));
     options->job.source.first_copy = self->input.copy;
+    options->job.source.regions_copy = self->regions.copy;
     ms_source_options source = options->job.source;
     source.threads = options->job.threads;
     source.follow_strands = options->job.strands == 1;
@@ -147,6 +134,7 @@ static ms_status read_sequences(discover_job *self, ms_error *error)
     if (!options->control && !options->control_regions)
         return MS_OK;
     source.regions = options->control_regions;
+    source.regions_copy = 0;
     source.center = source.regions ? source.center : 0;
     if (options->control) {
         source.paths = &options->control;
@@ -182,7 +170,7 @@ static ms_status save(discover_job *self, int file, findings_writer *writer, ms_
 {
     self->text.count = 0;
     MS_TRY(writer(&self->findings, &self->text, error));
-    return ms_output_save(self->paths[file].at, &self->text, error);
+    return ms_output_write(self->outputs[file], self->text.at, self->text.count, error);
 }
 
 /* The sites come from the motif file as written, by the code of `scan --as-discovered`, so the two
@@ -191,14 +179,16 @@ static ms_status save_sites(discover_job *self, ms_error *error)
 {
     ms_job_options scan = self->options.job;
     scan.output = self->paths[SITES].at;
+    scan.destination = self->outputs[SITES];
     scan.source.warner = (ms_warner){0}; /* the first reading has said it all */
     scan.progress = NULL;
     ms_motifs motifs = {0};
     ms_discovered discovered = {0};
     ms_job_summary summary = {0};
-    ms_status status = ms_motifs_read(&motifs, self->paths[MOTIFS].at, &scan.source.warner, error);
+    const char *written = ms_output_draft_path(self->outputs[MOTIFS]);
+    ms_status status = ms_motifs_read(&motifs, written, &scan.source.warner, error);
     if (status == MS_OK)
-        status = ms_job_as_discovered(&scan, &discovered, self->paths[MOTIFS].at, &motifs, error);
+        status = ms_job_as_discovered(&scan, &discovered, written, &motifs, error);
     if (status == MS_OK)
         status = ms_job_scan(&scan, &motifs, NULL, &summary, error);
     self->findings.sites = summary.totals.rows;
@@ -223,14 +213,14 @@ static ms_status report(discover_job *self, double began, ms_text *table, ms_err
                                    .skip_masked = options->job.source.skip_masked,
                                    .device = ms_device_describe(self->device),
                                    .threads = options->job.threads};
-    MS_TRY(make_folders(self->paths[MOTIFS].at, error));
     MS_TRY(save(self, MOTIFS, ms_findings_format_meme, error));
     MS_TRY(save_sites(self, error));
     self->findings.seconds = ms_now() - began;
     MS_TRY(save(self, GENERATIONS, ms_findings_format_generations, error));
     MS_TRY(save(self, SUMMARY, ms_findings_format_json, error));
     MS_TRY(save(self, REPORT, ms_findings_format_html, error));
-    return ms_findings_format_table(&self->findings, table, error);
+    MS_TRY(ms_findings_format_table(&self->findings, table, error));
+    return ms_output_commit(self->outputs[0], error);
 }
 
 static ms_status run(discover_job *self, ms_text *table, ms_error *error)
@@ -245,7 +235,7 @@ static ms_status run(discover_job *self, ms_text *table, ms_error *error)
     choose_widths(self);
     MS_TRY(ms_device_open(options->job.device, &options->search.warner, &self->device, error));
     MS_TRY(read_sequences(self, error));
-    MS_TRY(check_folder(self->paths[MOTIFS].at, error));
+    MS_TRY(open_outputs(self, error));
     MS_TRY(ms_pool_create(options->job.threads, &self->pool, error));
     const bool controlled = options->control || options->control_regions;
     MS_TRY(ms_discover(&options->search, &self->positives, controlled ? &self->controls : NULL,
@@ -255,12 +245,17 @@ static ms_status run(discover_job *self, ms_text *table, ms_error *error)
 
 ms_status ms_job_discover(const ms_discover_options *options, ms_text *table, ms_error *error)
 {
-    discover_job self = {.options = *options, .input = {.path = options->job.source.paths[0]}};
+    discover_job self = {.options = *options,
+                         .input = {.path = options->job.source.paths[0]},
+                         .regions = {.path = options->job.source.regions}};
     const ms_status status = run(&self, table, error);
     for (int file = 0; file < FILES; file++)
         free(self.paths[file].at);
     if (self.input.copy > 0)
         close(self.input.copy);
+    if (self.regions.copy > 0)
+        close(self.regions.copy);
+    ms_output_close(self.outputs[0]);
     ms_sequences_free(&self.positives);
     ms_sequences_free(&self.controls);
     ms_motifs_free(&self.start);

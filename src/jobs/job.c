@@ -99,7 +99,9 @@ static ms_status open_output(ms_job *job, ms_job_needs *needs, ms_error *error)
                             &job->format, error));
     if (options->index && (needs->by_sequence || job->format == MS_NPY))
         return MS_FAIL(error, ARGUMENT, "--index needs a table that is sorted by position");
-    MS_TRY(ms_output_open(options->output, &job->output, error));
+    job->output = options->destination;
+    if (!job->output)
+        MS_TRY(ms_output_open(options->output, &job->output, error));
     needs->reads_twice |= job->format == MS_NPY && !ms_npy_can_wait(job->output);
     return MS_OK;
 }
@@ -175,7 +177,8 @@ void ms_job_close(ms_job *job, ms_job_summary *summary)
     ms_thetas_free(&job->thetas);
     ms_background_free(&job->background);
     ms_source_close(job->source);
-    ms_output_close(job->output);
+    if (job->output != job->options.destination)
+        ms_output_close(job->output);
 }
 
 void ms_job_size_chunks(ms_job *job, double most_bases, double seconds_per_base)
@@ -227,7 +230,7 @@ ms_status ms_job_run(ms_job *job, ms_lay lay, ms_status (*work)(void *, ms_worke
 ms_status ms_job_finish(ms_job *job, int64_t farthest, ms_error *error)
 {
     const ms_job_options *options = &job->options;
-    if (!job->output)
+    if (!job->output || options->destination)
         return MS_OK;
     if (ms_output_is_file(job->output) && ms_output_is_compressed(job->output))
         MS_TRY(ms_tabix_remove(options->output, error));

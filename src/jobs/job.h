@@ -18,6 +18,7 @@ typedef struct {
     int shard, shards;   /* from 1; both 0 for the whole input */
     int64_t chunk_bases; /* 0 lets the job choose */
     const char *output, *format;
+    ms_output *destination; /* if set, `output` as the caller has opened it and will commit it */
     bool index;
     ms_threshold threshold;
     bool q_values;
