@@ -73,6 +73,28 @@ def fasta(records, name="seqs.fa", line=60):
     )
 
 
+def random_variants(records, count, seed):
+    """Substitutions, insertions and deletions, with up to three alleles, a third of them at a record's end."""
+    generator, variants = random.Random(seed), []
+    for number in range(count):
+        name, bases = generator.choice(list(records.items()))
+        length = min(generator.choice([1, 1, 1, 2, 3, 9]), len(bases))
+        last = len(bases) - length
+        start = generator.choice([0, last, *(generator.randint(0, last) for _ in range(4))])
+        ref, alts = bases[start : start + length].upper(), []
+        for _ in range(generator.choice([1, 1, 2, 3])):
+            new = "".join(generator.choices("ACGTACGTacgN", k=generator.choice([1, 1, 2, 7])))
+            alts.append(generator.choice([new, ref[0], ref + new, new + ref, ref[0] + new + ref[-1]]))
+        variants.append((name, start + 1, f"v{number}", ref, ",".join(alts)))
+    return variants
+
+
+def vcf(variants, name="calls.vcf"):
+    """A file of (CHROM, POS, ID, REF, ALT)."""
+    header = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+    return write(name, header + "".join("\t".join(map(str, v)) + "\t.\t.\t.\n" for v in variants))
+
+
 def some_motifs(step, name="motifs.jaspar"):
     """Every so-manieth of JASPAR's vertebrate motifs."""
     return write(name, "".join(">" + record for record in JASPAR.read_text().split(">")[1::step]))

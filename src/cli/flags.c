@@ -82,6 +82,15 @@ void ms_reword_flag(ms_syntax *syntax, const char *name, const char *help)
             syntax->flags[i].help = help;
 }
 
+void ms_drop_flag(ms_syntax *syntax, const char *name)
+{
+    int kept = 0;
+    for (int i = 0; i < syntax->flag_count; i++)
+        if (strcmp(syntax->flags[i].name, name) != 0)
+            syntax->flags[kept++] = syntax->flags[i];
+    syntax->flag_count = kept;
+}
+
 /* A help text's later lines go under its first. */
 static void print_flag(const ms_flag *flag)
 {
@@ -111,18 +120,28 @@ static void print_help(const ms_syntax *syntax)
 }
 
 /* Flags are never abbreviated, so that a new one cannot change what an old command line means. */
+static const ms_flag *find_long_flag(const ms_syntax *syntax, const char *name, const char **value)
+{
+    const size_t length = strcspn(name, "=");
+    *value = name[length] ? name + length + 1 : NULL;
+    for (const ms_flag *flag = syntax->flags; flag < syntax->flags + syntax->flag_count; flag++)
+        if (strlen(flag->name) == length && strncmp(flag->name, name, length) == 0)
+            return flag;
+    return NULL;
+}
+
 static const ms_flag *find_flag(const ms_syntax *syntax, const char *argument, const char **value)
 {
-    const bool is_long = argument[1] == '-';
-    const size_t length = is_long ? strcspn(argument + 2, "=") : 0;
-    const char *rest = argument + 2 + length;
-    *value = !*rest ? NULL : is_long ? rest + 1 : rest;
-    for (int i = 0; i < syntax->flag_count; i++) {
-        const ms_flag *flag = &syntax->flags[i];
-        if (is_long ? strlen(flag->name) == length && strncmp(flag->name, argument + 2, length) == 0
-                    : flag->letter == argument[1])
+    if (argument[1] == '-')
+        return find_long_flag(syntax, argument + 2, value);
+    const ms_flag *flag =
+        syntax->single_dashes ? find_long_flag(syntax, argument + 1, value) : NULL;
+    if (flag)
+        return flag;
+    *value = argument[2] ? argument + 2 : NULL;
+    for (flag = syntax->flags; flag < syntax->flags + syntax->flag_count; flag++)
+        if (flag->letter == argument[1])
             return flag;
-    }
     return NULL;
 }
 

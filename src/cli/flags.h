@@ -33,6 +33,7 @@ typedef struct {
     const char *name, *operands; /* as in the usage line */
     const char *about, *examples;
     int fewest_operands, most_operands;
+    bool single_dashes; /* -name is --name too, as in the MEME Suite */
     ms_flag flags[MS_MOST_FLAGS];
     int flag_count;
 } ms_syntax;
@@ -42,8 +43,10 @@ static inline void ms_add_flag(ms_syntax *syntax, ms_flag flag)
     syntax->flags[syntax->flag_count++] = flag;
 }
 
-/* Gives a flag that has been added a help text that fits the command. */
+/* For a flag that came with a group: gives it a help text that fits the command, or takes it out.
+ */
 void ms_reword_flag(ms_syntax *syntax, const char *name, const char *help);
+void ms_drop_flag(ms_syntax *syntax, const char *name);
 
 /* Sets the flags' targets, and moves the operands to the front of `arguments`. If --help is among
  * them it prints the help and sets `*count` to -1. */

@@ -16,6 +16,8 @@ static const struct {
     {"scan", "report the windows that pass a threshold", ms_command_scan},
     {"score", "score every window, or each sequence against each motif", ms_command_score},
     {"enrich", "rank known motifs against control sequences", ms_command_enrich},
+    {"variants", "report the sites that variants create, destroy or change", ms_command_variants},
+    {"fimo", "scan with FIMO's flags, numbers and files", ms_command_fimo},
     {"background", "estimate a Markov background model", ms_command_background},
     {"convert", "write motifs in another format, or draw their logos", ms_command_convert},
     {"devices", "list the CPU paths and GPUs, and why any is unusable", ms_command_devices},
@@ -58,7 +60,9 @@ static ms_status run(char **arguments, int count, ms_error *error)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) {
+    const char *slash = argc > 0 ? strrchr(argv[0], '/') : NULL;
+    const bool as_fimo = argc > 0 && strcmp(slash ? slash + 1 : argv[0], "fimo") == 0;
+    if (argc < 2 && !as_fimo) {
         print_usage(stderr);
         return EXIT_WRONG_CALL;
     }
@@ -68,7 +72,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     hts_set_log_level(HTS_LOG_OFF);
     ms_error error;
-    ms_status status = run(argv + 1, argc - 1, &error);
+    ms_status status = (as_fimo ? ms_command_fimo : run)(argv + 1, argc - 1, &error);
     if (status == MS_OK && fflush(stdout) != 0)
         status = MS_FAIL_ERRNO(&error, "standard output", "write");
     if (status == MS_OK)

@@ -38,21 +38,26 @@ static void count_windows(const ms_job *job, const ms_chunk *chunk, const ms_pie
     }
 }
 
-static ms_status count_chunk(void *context, ms_worker *worker, ms_error *error)
+ms_status ms_count_windows(const ms_job *job, ms_worker *worker, uint64_t *windows, ms_error *error)
 {
-    counting_job *self = context;
-    uint64_t windows[MS_MAX_WIDTH + 1] = {0};
+    uint64_t own[MS_MAX_WIDTH + 1] = {0};
     ms_pieces pieces = {0};
     const ms_status status = ms_pieces_update(&pieces, &worker->chunk.sequences, error);
     for (int64_t i = 0; status == MS_OK && i < pieces.list.count; i++)
-        count_windows(self->search->job, &worker->chunk, &pieces.list.at[i], windows);
+        count_windows(job, &worker->chunk, &pieces.list.at[i], own);
     free(pieces.list.at);
     MS_TRY(status);
-    MS_TRY(ms_search_chunk(self->search, worker, count_hits, self, error));
     MS_TRY(ms_worker_await_turn(worker, error));
     for (int width = 1; width <= MS_MAX_WIDTH; width++)
-        self->windows[width] += windows[width];
+        windows[width] += own[width];
     return MS_OK;
+}
+
+static ms_status count_chunk(void *context, ms_worker *worker, ms_error *error)
+{
+    counting_job *self = context;
+    MS_TRY(ms_search_chunk(self->search, worker, count_hits, self, error));
+    return ms_count_windows(self->search->job, worker, self->windows, error);
 }
 
 ms_status ms_find_q_values(ms_search *search, ms_job *job, ms_keep keep, ms_error *error)

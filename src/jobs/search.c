@@ -5,7 +5,7 @@
 /* Genomes have up to half as many hits again as b0 predicts, and their text should still fit. */
 enum { HITS_PER_CHUNK = 220000 };
 
-static ms_status find_thresholds(ms_search *search, ms_job *job, ms_keep keep, ms_pool *pool,
+static ms_status find_thresholds(ms_search *search, const ms_job *job, ms_keep keep, ms_pool *pool,
                                  ms_error *error)
 {
     MS_TRY(ms_fixed_tables_build(&search->tables, &job->thetas, job->background.b0, job->strands,
@@ -14,10 +14,10 @@ static ms_status find_thresholds(ms_search *search, ms_job *job, ms_keep keep, m
                               job->options.threshold, keep, pool, error);
 }
 
-ms_status ms_search_prepare(ms_search *search, ms_job *job, ms_keep keep, ms_error *error)
+ms_status ms_search_find_thresholds(ms_search *search, const ms_job *job, ms_keep keep,
+                                    ms_error *error)
 {
     ms_pool *pool;
-    search->job = job;
     MS_TRY(ms_pool_create((int)ms_clamp(job->motifs->count / 32, 1, job->options.threads), &pool,
                           error));
     const ms_status status = find_thresholds(search, job, keep, pool, error);
@@ -25,13 +25,26 @@ ms_status ms_search_prepare(ms_search *search, ms_job *job, ms_keep keep, ms_err
     MS_TRY(status);
     ms_thresholds_warn(&search->thresholds, job->options.threshold, job->motifs,
                        &job->options.source.warner);
-    const int64_t bases = ms_source_guess_bases(job->source);
-    MS_TRY(ms_hit_plan_build(&search->plan, &search->tables.matrices, search->thresholds.budgets,
+    return MS_OK;
+}
+
+ms_status ms_search_plan(ms_search *search, ms_job *job, const int32_t *budgets, double hits,
+                         int64_t bases, ms_error *error)
+{
+    search->job = job;
+    MS_TRY(ms_hit_plan_build(&search->plan, &search->tables.matrices, budgets,
                              bases < 0 ? INT32_MAX : bases / job->options.threads, error));
-    const double hits = search->thresholds.hits_per_position;
     ms_job_size_chunks(job, HITS_PER_CHUNK / fmax(hits, 1e-9),
                        1e-9 * (1 + search->plan.filters->lookups + 50 * hits));
     return MS_OK;
+}
+
+ms_status ms_search_prepare(ms_search *search, ms_job *job, ms_keep keep, ms_error *error)
+{
+    MS_TRY(ms_search_find_thresholds(search, job, keep, error));
+    return ms_search_plan(search, job, search->thresholds.budgets,
+                          search->thresholds.hits_per_position, ms_source_guess_bases(job->source),
+                          error);
 }
 
 void ms_search_free(ms_search *search)

@@ -14,6 +14,14 @@ typedef struct {
 
 /* Also warns of motifs that can have no hit, and sizes the job's chunks. */
 ms_status ms_search_prepare(ms_search *search, ms_job *job, ms_keep keep, ms_error *error);
+
+/* Its two halves, for a job that has thresholds of its own or knows its input's size better.
+ * `bases` is negative if unknown, and `hits` is the number expected at each position. */
+ms_status ms_search_find_thresholds(ms_search *search, const ms_job *job, ms_keep keep,
+                                    ms_error *error);
+ms_status ms_search_plan(ms_search *search, ms_job *job, const int32_t *budgets, double hits,
+                         int64_t bases, ms_error *error);
+
 void ms_search_free(ms_search *search);
 
 /* The hits of one record of the chunk, in order. A hit's window is at `position` + its offset. */

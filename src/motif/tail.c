@@ -86,3 +86,18 @@ void ms_tail_free(ms_tail *tail)
     free(tail->spare.at);
     *tail = (ms_tail){0};
 }
+
+/* A hit's q-value is the least p * tests / rank of any hit that is no better. */
+void ms_q_values_by_depth(const double *p_values, const uint64_t *hit_counts, int32_t depths,
+                          double tests, double *q_values)
+{
+    uint64_t rank = 0;
+    for (int32_t depth = 0; depth < depths; depth++)
+        rank += hit_counts[depth];
+    double least = 1;
+    for (int32_t depth = depths - 1; depth >= 0; rank -= hit_counts[depth--]) {
+        if (hit_counts[depth] > 0)
+            least = MS_MIN(least, p_values[depth] * tests / (double)rank);
+        q_values[depth] = least;
+    }
+}

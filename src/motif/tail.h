@@ -21,4 +21,8 @@ ms_status ms_tail_to_limit(ms_tail *tail, const int32_t *cells, int width, const
 
 void ms_tail_free(ms_tail *tail);
 
+/* Benjamini-Hochberg q-values of the hits that were counted at each depth. */
+void ms_q_values_by_depth(const double *p_values, const uint64_t *hit_counts, int32_t depths,
+                          double tests, double *q_values);
+
 #endif

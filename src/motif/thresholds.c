@@ -111,23 +111,15 @@ static ms_status find_budget(const tail_job *job, int64_t motif, ms_tail *tail, 
     return keep_values(tail->p_values.at, tail->p_values.count, job->keep, &own->p_values, error);
 }
 
-/* A hit's q-value is the least p * tests / rank of any hit that is no better. */
 static ms_status find_q_values(const tail_job *job, int64_t motif, ms_tail *tail, ms_error *error)
 {
     ms_motif_threshold *own = &job->thresholds->motifs[motif];
     int width;
     const int32_t *cells = forward_cells(job->thresholds, motif, &width);
     MS_TRY(ms_tail_to_depth(tail, cells, width, job->thresholds->b0, own->budget, error));
-    uint64_t rank = 0;
-    for (int32_t depth = 0; depth <= own->budget; depth++)
-        rank += own->hit_counts[depth];
-    double least = 1, *q_values = tail->spare.at;
-    for (int32_t depth = own->budget; depth >= 0; rank -= own->hit_counts[depth--]) {
-        if (own->hit_counts[depth] > 0)
-            least =
-                fmin(least, tail->p_values.at[depth] * (double)job->windows[width] / (double)rank);
-        q_values[depth] = least;
-    }
+    double *q_values = tail->spare.at;
+    ms_q_values_by_depth(tail->p_values.at, own->hit_counts, own->budget + 1,
+                         (double)job->windows[width], q_values);
     free(own->hit_counts);
     own->hit_counts = NULL;
     MS_TRY(keep_values(tail->p_values.at, own->budget + 1, job->keep, &own->p_values, error));

@@ -14,8 +14,9 @@ typedef struct ms_pipeline {
     int worker_count;
     sem_t cores; /* one for each of the plan's threads */
 
-    pthread_mutex_t reading; /* guards the next three */
+    pthread_mutex_t reading; /* guards the next four */
     ms_chunker chunker;
+    bool ended;
     int64_t tickets;
     int started; /* workers, the caller's included */
 
@@ -63,6 +64,11 @@ ms_status ms_worker_await_turn(ms_worker *worker, ms_error *error)
     return self->status == MS_OK ? MS_OK : MS_FAIL(error, CANCELLED, "another thread failed");
 }
 
+bool ms_worker_has_turn(const ms_worker *worker)
+{
+    return worker->pipeline->turn == worker->ticket;
+}
+
 ms_status ms_worker_write(ms_worker *worker, ms_text *text, ms_error *error)
 {
     ms_output *output = worker->pipeline->plan->output;
@@ -81,8 +87,8 @@ ms_status ms_worker_write(ms_worker *worker, ms_text *text, ms_error *error)
 ms_status ms_worker_make_room(ms_worker *worker, int64_t bytes, ms_error *error)
 {
     /* Compressing in turn would keep the other threads waiting. */
-    const bool at_once = worker->pipeline->turn == worker->ticket &&
-                         !ms_output_is_compressed(worker->pipeline->plan->output);
+    const bool at_once =
+        ms_worker_has_turn(worker) && !ms_output_is_compressed(worker->pipeline->plan->output);
     if (worker->text.count > 0 && (at_once || worker->text.count + bytes > MS_MOST_TEXT))
         MS_TRY(ms_worker_write(worker, &worker->text, error));
     worker->room_until = worker->text.count + bytes + TEXT_STEP;
@@ -118,7 +124,7 @@ static void *serve(void *argument);
  * the system refuses only costs speed. */
 static void start_another(pipeline *self)
 {
-    if (self->chunker.ended || self->started == self->worker_count)
+    if (self->ended || self->started == self->worker_count)
         return;
     self->workers[self->started].pipeline = self;
     if (pthread_create(&self->threads[self->started], NULL, serve, &self->workers[self->started]) ==
@@ -140,6 +146,20 @@ static double fraction_read(const pipeline *self)
     return MS_MIN(share, 1);
 }
 
+static ms_status fill_chunk(ms_worker *worker, double *fraction, ms_error *error)
+{
+    pipeline *self = worker->pipeline;
+    if (self->plan->supply) {
+        MS_TRY(self->plan->supply(self->plan->job, worker, fraction, error));
+        self->ended = *fraction == 1;
+    } else {
+        MS_TRY(ms_chunker_next(&self->chunker, &worker->chunk, error));
+        *fraction = fraction_read(self);
+        self->ended = self->chunker.ended;
+    }
+    return MS_OK;
+}
+
 /* A failure is recorded before the lock is let go, so that nobody reads on after it. */
 static bool read_chunk(ms_worker *worker, double *fraction, ms_error *error)
 {
@@ -148,7 +168,7 @@ static bool read_chunk(ms_worker *worker, double *fraction, ms_error *error)
     pthread_mutex_lock(&self->reading);
     ms_status status = self->status;
     if (status == MS_OK) {
-        status = ms_chunker_next(&self->chunker, &worker->chunk, error);
+        status = fill_chunk(worker, fraction, error);
         const char *heading = self->tickets == 0 ? self->plan->heading : NULL;
         if (status == MS_OK && heading)
             status = ms_output_write(self->plan->output, heading, (int64_t)strlen(heading), error);
@@ -158,7 +178,6 @@ static bool read_chunk(ms_worker *worker, double *fraction, ms_error *error)
     const bool got = status == MS_OK && ms_record_count(&worker->chunk.sequences) > 0;
     if (got) {
         worker->ticket = self->tickets++;
-        *fraction = fraction_read(self);
         start_another(self);
     }
     pthread_mutex_unlock(&self->reading);

@@ -35,6 +35,9 @@ typedef enum { MS_NO_POSITIONS, MS_LAY_INVERSE, MS_LAY_TERMS } ms_lay;
 typedef struct {
     ms_source *source;
     ms_chunking chunking;
+    /* If set, it fills the worker's chunk in place of those two, for one worker at a time. The
+     * chunk has no records at the end. `fraction` is the share of the input that has been read. */
+    ms_status (*supply)(void *job, ms_worker *worker, double *fraction, ms_error *error);
     ms_device *device;
     int threads;
     const ms_background *background;
@@ -55,6 +58,8 @@ ms_status ms_pipeline_run(const ms_pipeline_plan *plan, motifscan_progress *tota
 /* Returns when the worker has the turn, which it keeps until its work returns. It fails if another
  * worker has failed. */
 ms_status ms_worker_await_turn(ms_worker *worker, ms_error *error);
+
+bool ms_worker_has_turn(const ms_worker *worker);
 
 /* Waits for the turn, writes `text` and empties it. */
 ms_status ms_worker_write(ms_worker *worker, ms_text *text, ms_error *error);
