@@ -14,8 +14,8 @@ static bool fits(int64_t count, size_t size)
 static void *checked(void *memory, int64_t count, size_t size, ms_error *error)
 {
     if (!memory)
-        ms_describe(error, MOTIFSCAN_ERROR_MEMORY, "out of memory: cannot allocate %.1f MB",
-                    (double)count * (double)size / 1e6);
+        ms_describe(error, MOTIFSCAN_ERROR_MEMORY, "out of memory: cannot allocate %.0f bytes",
+                    (double)count * (double)size);
     return memory;
 }
 

@@ -80,7 +80,7 @@ static ms_status parse_interval(const parser *self, ms_region *region, ms_error 
         return MS_FAIL_LINE(&self->lines, error, "%lld to %lld is no interval: %s",
                             (long long)region->start, (long long)region->end,
                             region->start < 0        ? "the start is negative"
-                            : region->end > FARTHEST ? "the end is past any sequence"
+                            : region->end > FARTHEST ? "the end is past the limit of 2^60"
                                                      : "the start is after the end");
     region->stated_end = region->end;
     return MS_OK;

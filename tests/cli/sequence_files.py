@@ -45,9 +45,9 @@ def as_twobit(records, order="<", version=0, gap=0):
         return words(len(bases)) + blocks("[^ACGTacgt]+", bases) + blocks("[a-z]+", bases) + words(0) + packed
 
     place = struct.Struct(order + "IQ"[version])
-    head, bodies = words(0x1A412743, version, len(records), 0), b""
+    head, bodies = bytearray(words(0x1A412743, version, len(records), 0)), bytearray()
     first = len(head) + sum(1 + len(name) + place.size for name in records) + gap
     for name, bases in records.items():
         head += bytes([len(name)]) + name.encode() + place.pack(first + len(bodies))
         bodies += body(bases)
-    return (head, bodies) if gap else head + bodies
+    return (head, bodies) if gap else bytes(head + bodies)

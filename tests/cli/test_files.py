@@ -232,25 +232,48 @@ def test_a_write_error_is_reported_and_leaves_no_file(text):
     assert sorted(os.listdir()) == ["m.jaspar", "seqs.fa"]
 
 
-def test_an_interrupted_run_leaves_no_file(text):
-    command = [
-        PROGRAM,
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_in_mid_write_leaves_the_earlier_file_alone(text, number):
+    """The pipe holds far less than the text, so most of that has been scored when the signal comes."""
+    line = (
         "scan",
         write("m.jaspar", WORD),
         "-",
-        "--p-value",
-        "1",
+        "--p-value=1",
+        "--chunk-size=1000",
         "-o",
-        "a.tsv",
-        "--chunk-size",
-        "1000",
-    ]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
-        process.stdin.write(text)
+        write("a.tsv", "old"),
+    )
+    with subprocess.Popen(
+        [PROGRAM, *line],
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(text * 2)
         process.stdin.flush()
-        process.send_signal(signal.SIGTERM)
-        assert process.wait() == -signal.SIGTERM
-    assert "a.tsv" not in os.listdir()
+        opened = [path.stat() for path in Path(f"/proc/{process.pid}/fd").iterdir()]
+        assert max(facts.st_size for facts in opened) > 1 << 20
+        process.send_signal(number)
+        assert process.wait() == -number
+    assert Path("a.tsv").read_text() == "old"
+    assert sorted(os.listdir()) == ["a.tsv", "m.jaspar", "seqs.fa"] or number == signal.SIGKILL
+
+
+def test_an_output_that_is_standard_input_is_refused():
+    with Path(write("a.fa", ">a\nAACG\n")).open() as file:
+        result = subprocess.run([PROGRAM, "background", "-", "-o", "a.fa"], stdin=file, capture_output=True)
+    assert (result.returncode, b"both an input and the output" in result.stderr) == (2, True)
+    assert Path("a.fa").read_text() == ">a\nAACG\n"
+
+
+def test_discover_takes_regions_from_a_pipe(text):
+    regions = "".join(f"s0 {start} {start + 50}\n" for start in range(0, 9000, 100))
+    line = "discover", "seqs.fa", "--motifs=1", "--generations=1", "--fitness=discriminative", "--known=none"
+    output(*line, "--regions", write("a.bed", regions), "-o", "file")
+    output(*line, "--regions", "-", "-o", "pipe", stdin=regions.encode())
+    assert Path("file/sites.tsv").read_text().count("\ns0\t") > 0
+    for name in ("motifs.meme", "sites.tsv"):
+        assert Path("pipe", name).read_text() == Path("file", name).read_text()
 
 
 def test_a_closed_pipe_ends_the_run_quietly(text):

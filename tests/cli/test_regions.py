@@ -151,7 +151,7 @@ def test_other_ways_of_writing_regions_read_alike(inputs, text):
         ("s0 1,000 2,000", "but found '1,000'"),
         ("s0\t0\t2.5", "expected the end in column 3"),
         ("s0:5-9", "a.bed:2: expected a sequence name, a start and an end, but found only 's0:5-9'"),
-        ("s0\t0\t2000000000000000000", "the end is past any sequence"),
+        ("s0\t0\t2000000000000000000", "the end is past the limit of 2^60"),
         ("s1\t400\t501", "a.bed:2: the region ends at 501, but 's1' has 500 bases"),
         ("chrS1\t0\t5", "a.bed:2: no sequence is named 'chrS1'; the genome spells it 's1'"),
     ],
