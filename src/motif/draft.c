@@ -130,7 +130,8 @@ ms_status ms_draft_label(ms_draft *draft, ms_text *label, const char *text, cons
     while (length > 0 && strchr(" \t", text[length - 1]))
         length--;
     if (length > MS_MAX_NAME)
-        return MS_FAIL_LINE(&draft->lines, error, "the name is longer than the limit of 64 KB");
+        return MS_FAIL(error, INPUT, "%s:%lld: the motif's name is longer than the limit of 64 KB",
+                       draft->lines.cursor.name, (long long)draft->first_line);
     label->count = 0;
     return ms_text_append(label, text, length, error);
 }

@@ -2,6 +2,7 @@
 
 #include "sequence/bases.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,18 +25,48 @@ static bool is_one_letter(const ms_cell *cell)
 static ms_status note_mark(ms_grid *grid, const ms_draft *draft, const ms_cell *cell,
                            ms_error *error)
 {
-    if (cell->is_doubtful && grid->doubtful_line == 0) {
-        grid->doubtful_line = draft->lines.number;
-        snprintf(grid->doubtful, sizeof grid->doubtful, "%s", cell->text);
-    }
-    if (grid->mark && cell->mark != grid->mark)
-        return MS_FAIL_DRAFT(draft, error,
-                             "'%.40s' has a '%c', but an earlier number has a '%c'; use one "
-                             "decimal mark, and none for thousands",
-                             cell->text, cell->mark, grid->mark);
-    if (!cell->is_doubtful)
+    if (!grid->mark) {
         grid->mark = cell->mark;
-    return MS_OK;
+        grid->doubtful_line = draft->lines.number;
+        snprintf(grid->doubtful, sizeof grid->doubtful, "%.7s", cell->text);
+    }
+    grid->is_decimal |= !cell->is_doubtful;
+    grid->has_semicolons |= draft->row.separator == ';';
+    if (cell->mark == grid->mark)
+        return MS_OK;
+    return MS_FAIL_DRAFT(draft, error,
+                         "'%.40s' has a '%c', but an earlier number has a '%c'; use one decimal "
+                         "mark, and none for thousands",
+                         cell->text, cell->mark, grid->mark);
+}
+
+static bool has_even_sums(const ms_draft *draft)
+{
+    for (int k = 1; k < draft->width; k++)
+        if (fabs(ms_column_sum(draft->values[k]) / ms_column_sum(draft->values[0]) - 1) > 0.02)
+            return false;
+    return true;
+}
+
+/* A point is a decimal one, unless something speaks of a spreadsheet that writes 1200 as 1.200. */
+static ms_status check_mark(const ms_grid *grid, const ms_draft *draft, ms_error *error)
+{
+    if (!grid->mark || grid->is_decimal)
+        return MS_OK;
+    if (grid->mark == '.' && !grid->has_semicolons &&
+        !(grid->is_sheet && grid->has_whole_numbers && !has_even_sums(draft)))
+        return MS_OK;
+    return MS_FAIL_DRAFT_AT(draft, grid->doubtful_line, error,
+                            "'%s' may have a decimal mark or one for thousands; write thousands "
+                            "without a mark, or add a 0 to the decimals",
+                            grid->doubtful);
+}
+
+/* As "1,200.5", or with a no-break space. */
+static bool groups_digits(const char *text)
+{
+    const char *mark = strpbrk(text, ".,\xa0");
+    return ms_is_digit(*text) && mark && (*mark == '\xa0' || strpbrk(mark + 1, ".,"));
 }
 
 /* `index` is among the row's cells, and may lie outside them. */
@@ -47,8 +78,10 @@ static ms_status take(ms_grid *grid, const ms_draft *draft, int index, double *v
         return MS_FAIL_DRAFT(draft, error, "cell %d of the row is empty", row->indent + index + 1);
     const ms_cell *cell = &row->cells[index];
     if (!cell->is_number)
-        return MS_FAIL_DRAFT(draft, error, "'%.40s' is not a number", cell->text);
+        return MS_FAIL_DRAFT(draft, error, "'%.40s' is not a number%s", cell->text,
+                             groups_digits(cell->text) ? "; write thousands without a mark" : "");
     *value = cell->value;
+    grid->has_whole_numbers |= !cell->mark;
     return cell->mark ? note_mark(grid, draft, cell, error) : MS_OK;
 }
 
@@ -77,7 +110,13 @@ ms_status ms_grid_head(ms_grid *grid, ms_draft *draft, ms_error *error)
     return MS_OK;
 }
 
-/* Positions go up by one, though they may skip 0. They may have letters first, as in "V1". */
+/* Positions go up by one, though they may skip 0. */
+static bool follows(double position, double before)
+{
+    return position == before + 1 || (position == 1 && before == -1);
+}
+
+/* A position may have letters first, as in "V1". */
 static ms_status check_position(ms_grid *grid, const ms_draft *draft, int index, ms_error *error)
 {
     const ms_row *row = &draft->row;
@@ -85,7 +124,7 @@ static ms_status check_position(ms_grid *grid, const ms_draft *draft, int index,
     double position;
     if (!ms_parse_real(text + strcspn(text, "-0123456789"), &position))
         return MS_FAIL_DRAFT(draft, error, "'%.40s' is not a position's number", text);
-    if (grid->rows > 0 && position != grid->position + 1 && (position != 1 || grid->position != -1))
+    if (grid->rows > 0 && !follows(position, grid->position))
         return MS_FAIL_DRAFT(draft, error, "position '%.40s' follows %g; is a row missing?", text,
                              grid->position);
     grid->position = position;
@@ -156,14 +195,18 @@ static ms_status add_labelled(ms_grid *grid, ms_draft *draft, int base, ms_error
 
 /* ---- Bare rows ---- */
 
-/* As "base,1,2,3". */
-static bool numbers_positions(const ms_row *row)
+/* Takes a line such as "base,1,2,3" above rows that have labels. */
+static ms_status number_positions(ms_grid *grid, const ms_draft *draft, ms_error *error)
 {
-    for (int i = 1; i < row->count; i++)
-        if (!row->cells[i].is_number || row->cells[i].value != row->cells[1].value + i - 1)
-            return false;
-    return row->count > 2 && row->numbers == row->count - 1 &&
-           (row->cells[1].value == 0 || row->cells[1].value == 1);
+    const ms_cell *cells = draft->row.cells;
+    for (int i = 1; i < draft->row.count; i++)
+        if (!cells[i].is_number || (i > 1 && !follows(cells[i].value, cells[i - 1].value)))
+            return MS_FAIL_DRAFT(draft, error,
+                                 "'%.40s' is not a number; if the line is a heading, '%.40s' is "
+                                 "not the next position",
+                                 cells[0].text, cells[i].text);
+    grid->numbered = draft->row.count - 1;
+    return MS_OK;
 }
 
 static ms_status refuse_shape(const ms_draft *draft, int64_t line, int rows, int length,
@@ -217,12 +260,14 @@ ms_status ms_grid_add(ms_grid *grid, ms_draft *draft, ms_error *error)
                              "and T, not protein",
                              row->cells[0].text[0]);
     if (grid->labels || grid->numbered)
-        return MS_FAIL_DRAFT(draft, error, "the row starts with '%.40s', not with A, C, G or T",
-                             row->count > 0 ? row->cells[0].text : "");
-    if (grid->rows > 0 || !numbers_positions(row) || row->cells[0].is_number)
-        return add_bare(grid, draft, error);
-    grid->numbered = row->count - 1;
-    return MS_OK;
+        return MS_FAIL_DRAFT(draft, error,
+                             "the row starts with '%.40s', but %s calls for A, C, G or T",
+                             row->count > 0 ? row->cells[0].text : "",
+                             grid->labels ? "the one before" : "the line of positions above");
+    if (grid->rows == 0 && row->count > 2 && ms_is_letter(row->cells[0].text[0]) &&
+        row->numbers > 0 && row->numbers < row->count)
+        return number_positions(grid, draft, error);
+    return add_bare(grid, draft, error);
 }
 
 static bool can_lie(const ms_grid *grid, ms_layout layout)
@@ -275,16 +320,12 @@ static ms_status place_bare(const ms_grid *grid, ms_draft *draft, ms_layout layo
 
 ms_status ms_grid_finish(ms_grid *grid, ms_draft *draft, ms_layout *layout, ms_error *error)
 {
-    if (grid->doubtful_line > 0 && (!grid->mark || !strchr(grid->doubtful, grid->mark)))
-        return MS_FAIL_DRAFT_AT(draft, grid->doubtful_line, error,
-                                "'%s' may have a decimal mark or one for thousands; write "
-                                "thousands without a mark, or add a 0 to the decimals",
-                                grid->doubtful);
     for (int base = 0; grid->labels && base < 4; base++)
         if (!(grid->labels & 1 << base))
             return MS_FAIL_MOTIF(draft, error, "there is no row for %c", MS_LETTERS[base]);
-    if (!ms_grid_is_bare(grid))
-        return MS_OK;
-    MS_TRY(choose_layout(grid, draft, layout, error));
-    return place_bare(grid, draft, *layout, error);
+    if (ms_grid_is_bare(grid)) {
+        MS_TRY(choose_layout(grid, draft, layout, error));
+        MS_TRY(place_bare(grid, draft, *layout, error));
+    }
+    return check_mark(grid, draft, error);
 }

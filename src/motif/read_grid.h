@@ -16,9 +16,12 @@ typedef struct {
     int columns[4], position_column, heading_end; /* places in the heading; -1 for none */
     int shift;                                    /* 1 if rows have a cell before all those */
     double position;
-    char mark;             /* the decimal one, once a number has left no doubt of it */
-    char doubtful[8];      /* until then, the first number that has left one */
-    int64_t doubtful_line; /* and its line, or 0 */
+    bool is_sheet;   /* set by the caller: it may come from a spreadsheet */
+    char mark;       /* the '.' or ',' in its numbers */
+    bool is_decimal; /* a number has shown that this is no mark for thousands */
+    bool has_whole_numbers, has_semicolons;
+    char doubtful[8];                            /* the first number with the mark */
+    int64_t doubtful_line;                       /* and its line */
     double values[MS_GRID_LONG * MS_GRID_SHORT]; /* rows that have neither labels nor a heading */
 } ms_grid;
 

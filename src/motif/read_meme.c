@@ -85,12 +85,11 @@ static ms_status read_header(ms_draft *draft, const char *rest, ms_error *error)
     MS_TRY(ms_draft_begin(draft, error));
     MS_TRY(ms_draft_label(draft, &draft->id, rest, " \t", error));
     rest += draft->id.count;
+    /* MEME's full output goes on with a tab and "width = 18 sites = 14". */
+    const char *figures = strstr(rest, "\twidth =");
     rest += strspn(rest, " \t");
-    /* MEME's full output goes on with "width = 18 sites = 14 llr = 191". */
-    const char *figures = strstr(rest, "width =");
-    const bool is_full = figures && strstr(figures, "sites =") && strstr(figures, "llr =");
-    return ms_draft_label(draft, &draft->name, is_full && figures == rest ? "" : rest,
-                          is_full ? " \t" : "", error);
+    return ms_draft_label(draft, &draft->name, figures && figures < rest ? "" : rest,
+                          figures ? "\t" : "", error);
 }
 
 /* The number after "key=" on the matrix's line. `value` stays as it is without such a key. */
@@ -98,10 +97,12 @@ static ms_status read_setting(const ms_draft *draft, const char *key, double *va
                               ms_error *error)
 {
     const char *line = draft->lines.text;
-    for (const char *at = line + 1; (at = strstr(at, key)); at++) {
+    for (const char *at = line + 1; *at; at++) {
+        if (!strchr(" \t:", at[-1]) || !ms_starts_with(at, key))
+            continue;
         const char *after = at + strlen(key);
         after += strspn(after, " \t");
-        if (!strchr(" \t:", at[-1]) || *after != '=')
+        if (*after != '=')
             continue;
         char word[64];
         after += 1 + strspn(after + 1, " \t");

@@ -78,7 +78,7 @@ static bool parse_count(const char *text, double *value)
     return length > 0 && !text[length];
 }
 
-static void parse_cell(ms_cell *cell, char *text, char separator)
+static void parse_cell(ms_cell *cell, char *text)
 {
     *cell = (ms_cell){.text = text, .is_number = true};
     if (parse_count(text, &cell->value))
@@ -90,7 +90,7 @@ static void parse_cell(ms_cell *cell, char *text, char separator)
     char *mark = strpbrk(text, ".,");
     if (mark) {
         cell->mark = *mark;
-        cell->is_doubtful = (*mark == ',' || separator == ';') && may_have_thousands(text);
+        cell->is_doubtful = may_have_thousands(text);
         *mark = '.';
     }
     if (strcasecmp(text, "-inf") == 0 || strcasecmp(text, "-infinity") == 0)
@@ -107,7 +107,7 @@ static void add_cell(ms_row *row, char *text)
         row->indent++;
     } else if (row->count < MS_MOST_CELLS) {
         ms_cell *cell = &row->cells[row->count++];
-        parse_cell(cell, text, row->separator);
+        parse_cell(cell, text);
         row->numbers += cell->is_number || is_missing_value(cell->text);
     }
 }

@@ -11,7 +11,9 @@
 typedef struct {
     ms_draft *draft;
     ms_layout layout; /* of bare tables: as the format says, or as the first one lay */
-    bool is_forced;
+
+    ms_text comment; /* the last one that is a heading, or empty */
+    int comment_cells;
     ms_text header; /* the motif's '>' line, or empty */
     bool titled;    /* it has lines of text in its place */
     bool has_id, is_cisbp, says_probabilities;
@@ -110,18 +112,19 @@ static bool ends_with_totals(const ms_draft *draft)
 static ms_status settle_header(table_reader *self, ms_error *error)
 {
     ms_draft *draft = self->draft;
-    const char *name = homer_name(&self->header);
-    if (name && ms_grid_is_bare(&self->grid) && self->layout == MS_ROW_PER_POSITION &&
-        (strchr(name, '\t') || ms_sums_to_one(draft->values[0]))) {
+    ms_text *header = &self->header;
+    const char *name = homer_name(header);
+    const bool has_tabs = name && strchr(name, '\t');
+    if (name && !self->grid.labels && (self->grid.headed || self->layout == MS_ROW_PER_POSITION) &&
+        (has_tabs || ms_sums_to_one(draft->values[0]))) {
         self->says_probabilities = true;
-        MS_TRY(take_id_and_name(draft, name, "\t", error));
-        return strchr(name, '\t') ? MS_OK : ms_draft_label(draft, &draft->name, "", "", error);
+        return has_tabs ? take_id_and_name(draft, name, "\t", error)
+                        : ms_draft_label(draft, &draft->id, name, SPACES, error);
     }
-    if (self->separator != ',' && self->separator != ';')
-        return MS_OK;
-    while (self->header.at[self->header.count - 1] == self->separator)
-        self->header.at[--self->header.count] = '\0';
-    return take_id_and_name(draft, self->header.at + 1, "", error);
+    while ((self->separator == ',' || self->separator == ';') &&
+           header->at[header->count - 1] == self->separator)
+        header->at[--header->count] = '\0';
+    return take_id_and_name(draft, header->at + 1, "", error);
 }
 
 static ms_status end_motif(table_reader *self, ms_error *error)
@@ -133,6 +136,7 @@ static ms_status end_motif(table_reader *self, ms_error *error)
     if (self->header.count > 0 && self->layout == MS_EITHER_WAY && ms_grid_is_bare(grid) &&
         grid->rows == 4 && grid->length == 4)
         self->layout = guess_square(self);
+    grid->is_sheet = self->header.count == 0;
     MS_TRY(ms_grid_finish(grid, draft, &self->layout, error));
     if (draft->width > 0 && self->header.count > 0)
         MS_TRY(settle_header(self, error));
@@ -162,7 +166,12 @@ static ms_status read_header(table_reader *self, const char *line, ms_error *err
 {
     MS_TRY(begin_motif(self, error));
     MS_TRY(ms_text_append(&self->header, line, (int64_t)strlen(line), error));
-    return take_id_and_name(self->draft, line + 1, "", error);
+    /* For messages, until the table has settled it. */
+    const char *name = homer_name(&self->header);
+    const char *id = name && strchr(name, '\t') ? name : line + 1 + strspn(line + 1, SPACES);
+    return *id && *id != ',' && *id != ';'
+               ? ms_draft_label(self->draft, &self->draft->id, id, SPACES, error)
+               : MS_OK;
 }
 
 static ms_status take_id(table_reader *self, const char *text, ms_error *error)
@@ -219,11 +228,12 @@ static ms_status refuse_other_content(const table_reader *self, const char *line
     if (self->header.count > 0 && self->grid.rows == 0 && letters > 3 && !line[letters])
         return MS_FAIL_LINE(&draft->lines, error, MS_WRONG_WAY_ROUND);
     if (ms_starts_with(line, "MEME version") || ms_starts_with(line, "letter-probability") ||
-        strcmp(line, "//") == 0 || strcmp(line, "XX") == 0)
-        return MS_FAIL_LINE(&draft->lines, error, "this line is in %s format; %s",
-                            strlen(line) == 2 ? "TRANSFAC's" : "MEME's",
-                            self->is_forced ? "leave out --motif-format"
-                                            : "a file has one format, but a folder may have many");
+        ms_starts_with(line, "log-odds matrix:") || strcmp(line, "//") == 0 ||
+        strcmp(line, "XX") == 0)
+        return MS_FAIL_LINE(&draft->lines, error,
+                            "this line is in %s format, but the lines before it or --motif-format "
+                            "are not; only a folder may mix formats",
+                            strlen(line) == 2 ? "TRANSFAC's" : "MEME's");
     return MS_OK;
 }
 
@@ -271,13 +281,30 @@ static ms_status read_comment(table_reader *self, const char *line, ms_error *er
 {
     ms_row *row = &self->draft->row;
     int columns[4];
-    if (self->grid.rows > 0 || self->grid.headed)
+    line += strspn(line, "#");
+    MS_TRY(ms_row_split(row, line, error));
+    if (!ms_row_is_heading(row, columns) || row->count > 5 || strchr(line, ':'))
         return MS_OK;
-    MS_TRY(ms_row_split(row, line + strspn(line, "#"), error));
-    if (!ms_row_is_heading(row, columns) || row->count > 5 ||
-        ms_starts_with(row->cells[0].text + strcspn(row->cells[0].text, ":"), ":"))
-        return MS_OK;
-    return read_heading(self, error);
+    self->comment.count = 0;
+    self->comment_cells = row->count;
+    return ms_text_append(&self->comment, line, (int64_t)strlen(line), error);
+}
+
+static ms_status read_row(table_reader *self, const char *line, ms_error *error)
+{
+    ms_draft *draft = self->draft;
+    ms_row *row = &draft->row;
+    if (draft->first_line == 0)
+        MS_TRY(begin_motif(self, error));
+    if (self->comment.count > 0 && row->count == self->comment_cells && ms_row_label(row) < 0 &&
+        self->grid.rows == 0 && !self->grid.headed && self->layout != MS_ROW_PER_BASE) {
+        MS_TRY(ms_row_split(row, self->comment.at, error));
+        MS_TRY(read_heading(self, error));
+        MS_TRY(ms_row_split(row, line, error));
+    }
+    self->separator = row->separator;
+    self->says_probabilities |= self->titled && ms_row_label(row) >= 0 && line[1] == ':';
+    return ms_grid_add(&self->grid, draft, error);
 }
 
 static ms_status read_line(table_reader *self, char *line, ms_error *error)
@@ -299,11 +326,7 @@ static ms_status read_line(table_reader *self, char *line, ms_error *error)
         if (can_be_title(self))
             return read_text(self, line, error);
     }
-    if (draft->first_line == 0)
-        MS_TRY(begin_motif(self, error));
-    self->separator = row->separator;
-    self->says_probabilities |= self->titled && ms_row_label(row) >= 0 && line[1] == ':';
-    return ms_grid_add(&self->grid, draft, error);
+    return read_row(self, line, error);
 }
 
 static ms_status read_lines(table_reader *self, ms_error *error)
@@ -324,8 +347,9 @@ static ms_status read_lines(table_reader *self, ms_error *error)
 
 ms_status ms_read_tables(ms_draft *draft, ms_layout layout, ms_error *error)
 {
-    table_reader self = {.draft = draft, .layout = layout, .is_forced = layout != MS_EITHER_WAY};
+    table_reader self = {.draft = draft, .layout = layout};
     const ms_status status = read_lines(&self, error);
     free(self.header.at);
+    free(self.comment.at);
     return status;
 }
