@@ -1,6 +1,7 @@
 """The part of the benchmark for sizing a batch of genomes: the workflow's own steps, in CPU time."""
 
 import gzip
+import itertools
 import os
 import shutil
 import subprocess
@@ -46,11 +47,12 @@ def bacteria() -> list[Path]:
     return genomes
 
 
-def cost_row(bench: Bench, genomes: list[Path], p_value: str) -> list[Word]:
+def cost_row(bench: Bench, genomes: list[Path], shards: int, p_value: str) -> list[Word]:
     table = bench.work / "hits.tsv.gz"
     seconds, megabytes, size = [0.0, 0.0, 0.0], 0.0, 0
-    for genome in genomes:
+    for genome, part in itertools.product(genomes, range(1, shards + 1)):
         common: list[Word] = [JASPAR, genome, "--p-value", p_value, "--device", "cpu", "-t", 1]
+        common += ["--shard", f"{part}/{shards}"] if shards > 1 else []
         steps: list[list[Word]] = [
             bench.command("scan", *common, "-o", table),
             bench.command("score", *common, "--reduce", "count", "--format", "matrix"),
@@ -69,9 +71,13 @@ def cost_row(bench: Bench, genomes: list[Path], p_value: str) -> list[Word]:
 def cost_rows(bench: Bench) -> Iterator[list[Word]]:
     if not shutil.which("tabix") or not bench.chrx_source.exists():
         raise Missing("it needs Debian's tabix and smalt-examples")
-    for name, genomes in (("human chrX", [bench.chrx_source]), (f"{len(bacteria())} bacteria", bacteria())):
+    inputs = [
+        ("human chrX, 4 shards", [bench.chrx_source], 4),
+        (f"{len(bacteria())} bacteria", bacteria(), 1),
+    ]
+    for name, genomes, shards in inputs:
         for p_value in ("1e-4", "1e-5"):
-            yield [name, *cost_row(bench, genomes, p_value)]
+            yield [name, *cost_row(bench, genomes, shards, p_value)]
 
 
 def batch_cost(bench: Bench) -> None:

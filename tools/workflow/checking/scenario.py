@@ -20,6 +20,7 @@ from sabotage import Saboteur, kill_job
 
 WORKFLOW = Path(__file__).resolve().parent.parent
 PATIENCE_SECONDS = 1500
+SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 CANCELLED = ["--shard=", "genomes/cholerae/"]
 # Beyond the profile: look for ended jobs sooner, give a shard one core, and give discovery the GPU.
 FLAGS = {
@@ -166,9 +167,16 @@ def end_descendants() -> None:
     psutil.wait_procs(processes, timeout=5)
 
 
+def stop(*_: object) -> None:
+    """A second signal must not cut the cleaning short."""
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    sys.exit("Stopped")
+
+
 def main(profile: str) -> None:
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: sys.exit("Stopped"))
+    for number in SIGNALS:
+        signal.signal(number, stop)
     for name in list(os.environ):
         if name.startswith(("SLURM_", "SBATCH_", "SRUN_", "SQUEUE_", "SINFO_", "SCANCEL_", "SNAKEMAKE_")):
             del os.environ[name]
