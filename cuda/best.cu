@@ -24,7 +24,9 @@ enum {
     WIDEST_IN_TABLES = 64,
     FIXED_COST = 1, /* of a window, in table lookups */
     PLACE_BITS = 10,
-    TERM_BIAS = 1 << 19, /* more than the fixed terms of any window in a table add up to */
+    MOST_RESULTS = 1 << 26, /* of a round */
+    MOST_MOTIFS = 1 << 16,  /* of a round, whose cells must be countable in 31 bits */
+    TERM_BIAS = 1 << 19,    /* more than the fixed terms of any window in a table add up to */
 };
 
 struct alignas(16) lane_facts {
@@ -463,6 +465,14 @@ ms_status queue_best(session *self, const ms_matrices *matrices, ms_range record
     return narrow < shape->motifs ? queue_wide(self, shape, narrow, job, error) : MS_OK;
 }
 
+int64_t motifs_per_round(session *self, int64_t motifs, ms_range records)
+{
+    const int64_t most =
+        MS_MIN(ms_motifs_per_round(MOST_RESULTS, records.count), (int64_t)MOST_MOTIFS);
+    const int64_t row = records.count * sizeof(ms_best);
+    return MS_MAX(room_for_results(self, MS_MIN(most, motifs) * row) / row, (int64_t)1);
+}
+
 ms_status ms_cuda_best_on_device(ms_backend *backend, const ms_matrices *matrices, ms_range records,
                                  ms_error *error)
 {
@@ -477,7 +487,7 @@ ms_status cuda_best(ms_backend *backend, const ms_matrices *matrices, ms_range r
 {
     session *self;
     MS_TRY(enter(backend, &self, error));
-    const int64_t motifs = matrices->shape.motifs, round = motifs_per_round(records);
+    const int64_t motifs = matrices->shape.motifs, round = motifs_per_round(self, motifs, records);
     for (int64_t first = 0; first < motifs; first += round) {
         const ms_matrices part = ms_matrices_part(matrices, first, MS_MIN(round, motifs - first));
         MS_TRY(queue_best(self, &part, records, error));

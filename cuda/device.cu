@@ -25,6 +25,10 @@ ms_status ms_cuda_count(int *count, ms_error *error)
                        driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
     if (counted == cudaErrorNoDevice || (counted == cudaSuccess && *count == 0))
         return MS_FAIL(error, DEVICE, "the NVIDIA driver shows no GPU (see CUDA_VISIBLE_DEVICES)");
+    if (counted == cudaErrorInitializationError)
+        return MS_FAIL(error, DEVICE,
+                       "CUDA cannot be initialised, as happens after fork() if the parent has used "
+                       "it; start workers with spawn, or let them use the CPU");
     CUDA_TRY(counted, "counting GPUs");
     return MS_OK;
 }

@@ -76,7 +76,9 @@ ms_status cuda_occupancy(ms_backend *backend, const ms_float_tables *tables, ms_
         return MS_OK;
     const ms_range positions =
         ms_positions_of(backend->sequences, ms_all_records(backend->sequences));
-    const int64_t most_rows = ms_clamp(SCORES_PER_ROUND / positions.count, 1, matrices);
+    const int64_t wanted = MS_MIN(positions.count * matrices, (int64_t)SCORES_PER_ROUND);
+    const int64_t room = room_for_results(self, wanted * sizeof(float)) / sizeof(float);
+    const int64_t most_rows = MS_MAX(room / positions.count, (int64_t)1);
     MS_TRY(reserve_bytes(self, RESULTS, most_rows * positions.count * sizeof(float), error));
     MS_TRY(reserve_bytes(self, REDUCED, most_rows * pieces * sizeof(ms_mass), error));
     MS_TRY(upload_float_tables(self, tables, error));

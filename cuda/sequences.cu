@@ -30,7 +30,7 @@ ms_status cuda_load(ms_backend *backend, ms_error *error)
     const ms_sequences *host = backend->sequences;
     const int64_t padded = host->codes.count + MS_PADDING;
     const int64_t count = ms_divide_up(host->codes.count + PACKED_PADDING, PER_THREAD);
-    self->pieces.current = false;
+    self->pieces.current = self->has_ends = false;
     MS_TRY(reserve_bytes(self, PACKED, count * sizeof(uint2), error));
     MS_TRY(reserve_bytes(self, UNKNOWN, count * sizeof(uint32_t), error));
     MS_TRY(upload(self, CODES, host->codes.at, padded, error));

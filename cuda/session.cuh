@@ -45,6 +45,7 @@ enum buffer_name {
     UNKNOWN,
     INVERSE,
     TERM_SUMS,
+    ENDS,
     PIECES, /* the sequences */
     CELLS,
     STARTS,
@@ -70,12 +71,14 @@ struct session {
         void *at;
         int64_t bytes;
     } buffers[BUFFERS];
+    int64_t result_room; /* 0 until the GPU has proved short of memory */
 
     /* Pinned memory. Uploads fill it from the front; downloads take its halves in turn. */
     char *staging;
     int64_t staging_bytes, staged;
 
     device_sequences sequences;
+    bool has_ends;    /* the records' ends are on the device */
     ms_pieces pieces; /* on the device too, when they are current */
     MS_ARRAY(int32_t) order;
     MS_ARRAY(char) host_scratch;
@@ -86,6 +89,10 @@ struct session {
 ms_status enter(ms_backend *backend, session **self, ms_error *error);
 
 ms_status reserve_bytes(session *self, buffer_name name, int64_t bytes, ms_error *error);
+
+/* How many of the bytes that a round of results would like it may have. It gets fewer on a GPU with
+ * little free memory, and the call then takes more rounds. */
+int64_t room_for_results(session *self, int64_t wanted);
 
 template <class T> T *buffer(const session *self, buffer_name name)
 {
@@ -111,9 +118,6 @@ ms_status need_pieces(session *self, ms_error *error);
 /* The blocks for `items` threads' worth of work: no more than the device runs at once. */
 ms_status grid_for(const session *self, const void *kernel, int threads, int shared_bytes,
                    int64_t items, int *blocks, ms_error *error);
-
-/* The most results of 8 bytes that one round of a call may keep on the device. */
-enum { MOST_DEVICE_RESULTS = 1 << 26 };
 
 /* The 16 bases from a position on, the first in the low bits. */
 __device__ inline uint32_t bases_at(const uint32_t *packed, unsigned position)
@@ -157,8 +161,5 @@ ms_status queue_windows(session *self, const ms_float_tables *tables, ms_range m
 /* Leaves best[motif][record - records.first] in RESULTS. */
 ms_status queue_best(session *self, const ms_matrices *matrices, ms_range records, ms_error *error);
 
-/* How many motifs to give queue_best at a time. Their cells must be countable in 31 bits. */
-static inline int64_t motifs_per_round(ms_range records)
-{
-    return ms_clamp(MOST_DEVICE_RESULTS / records.count / WARP, 1, 2048) * WARP;
-}
+/* How many motifs to give queue_best at a time. */
+int64_t motifs_per_round(session *self, int64_t motifs, ms_range records);

@@ -37,4 +37,16 @@ string(APPEND CMAKE_CUDA_FLAGS " -Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-t
 if(MOTIFSCAN_WERROR)
   string(APPEND CMAKE_CUDA_FLAGS " -Werror=all-warnings")
 endif()
+
+# The runtime becomes a part of both libraries, so that their users need no CUDA Toolkit.
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+get_target_property(archive CUDA::cudart_static IMPORTED_LOCATION)
+set(unpacked ${PROJECT_BINARY_DIR}/cuda_runtime)
+execute_process(COMMAND ${CMAKE_AR} t ${archive} OUTPUT_VARIABLE members OUTPUT_STRIP_TRAILING_WHITESPACE)
+string(REPLACE "\n" ";" cuda_runtime "${members}")
+list(TRANSFORM cuda_runtime PREPEND ${unpacked}/)
+file(MAKE_DIRECTORY ${unpacked})
+add_custom_command(OUTPUT ${cuda_runtime} COMMAND ${CMAKE_AR} x ${archive}
+                   DEPENDS ${archive} WORKING_DIRECTORY ${unpacked})
+add_custom_target(cuda_runtime DEPENDS ${cuda_runtime})
 set(MOTIFSCAN_HAS_CUDA TRUE)

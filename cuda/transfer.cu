@@ -1,9 +1,13 @@
 /* Device buffers, and copies to and from them through pinned memory. */
 #include "session.cuh"
 
+#include <initializer_list>
 #include <string.h>
 
 enum { BYTES_PER_TASK = 128 << 10, SMALLEST_PART = 512 << 10, PARTS = 4, ALIGNMENT = 256 };
+
+/* Results take at most this fraction of the free memory, which leaves room for other threads. */
+enum { RESULT_SHARE = 8, LEAST_RESULT_ROOM = 1 << 20 };
 
 ms_status reserve_bytes(session *self, buffer_name name, int64_t bytes, ms_error *error)
 {
@@ -15,14 +19,28 @@ ms_status reserve_bytes(session *self, buffer_name name, int64_t bytes, ms_error
     MS_TRY(finish(self, error));
     CUDA_TRY(cudaFree(chosen.at), "freeing memory");
     chosen = {NULL, 0};
-    if (cudaMalloc(&chosen.at, grown) != cudaSuccess) {
+    for (const int64_t size : {self->result_room ? bytes : grown, bytes}) {
+        if (cudaMalloc(&chosen.at, size) == cudaSuccess) {
+            chosen.bytes = size;
+            return MS_OK;
+        }
         cudaGetLastError();
-        chosen.at = NULL;
-        return MS_FAIL(error, DEVICE, "the GPU has no room for another %.0f MB",
-                       (double)grown / 1e6);
     }
-    chosen.bytes = grown;
-    return MS_OK;
+    chosen.at = NULL;
+    return MS_FAIL(error, DEVICE, "the GPU has no room for another %.1f MB", (double)bytes / 1e6);
+}
+
+int64_t room_for_results(session *self, int64_t wanted)
+{
+    const int64_t held = self->buffers[RESULTS].bytes;
+    size_t unused, total;
+    if (!self->result_room && wanted > MS_MAX(held, (int64_t)LEAST_RESULT_ROOM) &&
+        cudaMemGetInfo(&unused, &total) == cudaSuccess) {
+        const int64_t share = held + (int64_t)unused / RESULT_SHARE;
+        if (wanted > share)
+            self->result_room = MS_MAX(share, (int64_t)LEAST_RESULT_ROOM);
+    }
+    return self->result_room ? MS_MIN(wanted, self->result_room) : wanted;
 }
 
 ms_status finish(session *self, ms_error *error)

@@ -9,8 +9,6 @@ enum {
     PRODUCTS_IN_FLIGHT = 4,
     RUN = 16 * SUMS_IN_FLIGHT, /* the positions of half a warp */
     MOST_ROWS = 65535,         /* of a grid */
-    SCORES_PER_ROUND = 1 << 25,
-    SCORES_PER_TASK = 1 << 14,
 };
 
 struct windows_job {
@@ -286,62 +284,4 @@ ms_status ms_cuda_windows_on_device(ms_backend *backend, const ms_float_tables *
     MS_TRY(queue_windows(self, tables, {0, ms_matrix_count(&tables->shape)}, positions, scores,
                          stride, error));
     return finish(self, error);
-}
-
-/* A round's scores, [matrix][position], on their way to the caller's array. */
-struct arrival {
-    ms_pool *pool;
-    ms_delivery delivery;
-    ms_range matrices, positions;
-    const float *part;
-    int64_t first, count; /* of the part, in scores */
-};
-
-static void deliver_task(void *context, int64_t task, int)
-{
-    const arrival *round = static_cast<const arrival *>(context);
-    const int64_t end = MS_MIN((task + 1) * SCORES_PER_TASK, round->count);
-    for (int64_t i = task * SCORES_PER_TASK, count; i < end; i += count) {
-        const int64_t row = (round->first + i) / round->positions.count;
-        const int64_t column = (round->first + i) % round->positions.count;
-        count = MS_MIN(end - i, round->positions.count - column);
-        ms_deliver(&round->delivery, round->matrices.first + row,
-                   {round->positions.first + column, count}, round->part + i);
-    }
-}
-
-static void deliver_part(void *context, int64_t offset, const void *part, int64_t bytes)
-{
-    arrival *round = static_cast<arrival *>(context);
-    round->part = static_cast<const float *>(part);
-    round->first = offset / (int64_t)sizeof(float);
-    round->count = bytes / (int64_t)sizeof(float);
-    ms_pool_run(round->pool, ms_divide_up(round->count, SCORES_PER_TASK), deliver_task, round);
-}
-
-ms_status cuda_windows(ms_backend *backend, const ms_float_tables *tables, ms_range records,
-                       const motifscan_scores *scores, ms_error *error)
-{
-    session *self;
-    MS_TRY(enter(backend, &self, error));
-    const ms_range all = ms_positions_of(backend->sequences, records);
-    const int64_t matrices = ms_matrix_count(&tables->shape);
-    const int64_t span = MS_MIN(all.count, (int64_t)SCORES_PER_ROUND);
-    const int64_t rows = MS_MIN(matrices, SCORES_PER_ROUND / span);
-    MS_TRY(reserve_bytes(self, RESULTS, rows * span * sizeof(float), error));
-    MS_TRY(upload_float_tables(self, tables, error));
-    arrival round = {
-        backend->pool, {backend->sequences, &tables->shape, records, scores}, {}, {}, NULL, 0, 0};
-    float *results = buffer<float>(self, RESULTS);
-    for (int64_t matrix = 0; matrix < matrices; matrix += rows)
-        for (int64_t done = 0; done < all.count; done += span) {
-            round.matrices = {matrix, MS_MIN(rows, matrices - matrix)};
-            round.positions = {all.first + done, MS_MIN(span, all.count - done)};
-            MS_TRY(queue_windows(self, tables, round.matrices, round.positions, results,
-                                 round.positions.count, error));
-            MS_TRY(download_parts(self, results,
-                                  round.matrices.count * round.positions.count * sizeof(float),
-                                  deliver_part, &round, error));
-        }
-    return MS_OK;
 }

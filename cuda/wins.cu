@@ -113,7 +113,7 @@ ms_status cuda_wins(ms_backend *backend, const ms_matrices *matrices, int64_t po
     session *self;
     MS_TRY(enter(backend, &self, error));
     const ms_range records = ms_all_records(backend->sequences);
-    const int64_t motifs = matrices->shape.motifs, round = motifs_per_round(records);
+    const int64_t motifs = matrices->shape.motifs, round = motifs_per_round(self, motifs, records);
     MS_TRY(reserve_bytes(self, REDUCED, motifs * sizeof *doubled_wins, error));
     for (int64_t first = 0; first < motifs; first += round) {
         const ms_matrices part = ms_matrices_part(matrices, first, MS_MIN(round, motifs - first));

@@ -6,8 +6,14 @@
  *     S(j) = sum over k < w of ln(theta[r[j+k]][k] / b[j+k] + 1e-7)
  *
  * Every call that can fail returns a status and, unless `error` is NULL, describes the failure
- * there. The library never prints or exits. A handle serves one thread at a time; separate handles
- * share nothing. Arrays are always the caller's, and strides count elements, not bytes. */
+ * there. The library never prints or exits. Arrays are the caller's unless a call says otherwise,
+ * and strides count elements, not bytes. Fill a struct that begins with `size` by its init call,
+ * and then change what you need.
+ *
+ * A handle serves one thread at a time; separate handles share nothing. After fork(), a handle that
+ * the child inherited can be read and freed there, but any other use is MOTIFSCAN_ERROR_FORKED. The
+ * child can create its own: "auto" then means the CPU, and "cuda" works only if the parent never
+ * started CUDA. */
 #ifndef MOTIFSCAN_H
 #define MOTIFSCAN_H
 
@@ -38,8 +44,9 @@ typedef enum {
     MOTIFSCAN_ERROR_INPUT = 2,    /* a file's content is wrong */
     MOTIFSCAN_ERROR_SYSTEM = 3,   /* a file cannot be opened, read or written */
     MOTIFSCAN_ERROR_MEMORY = 4,
-    MOTIFSCAN_ERROR_DEVICE = 5,   /* the GPU is absent or failed */
-    MOTIFSCAN_ERROR_CANCELLED = 6 /* a callback asked to stop */
+    MOTIFSCAN_ERROR_DEVICE = 5,    /* the GPU is absent or failed */
+    MOTIFSCAN_ERROR_CANCELLED = 6, /* a callback asked to stop */
+    MOTIFSCAN_ERROR_FORKED = 7     /* the handle belongs to the parent process */
 } motifscan_status;
 
 typedef struct {
@@ -50,13 +57,14 @@ typedef struct {
 /* ---- Options ---- */
 
 typedef struct {
-    size_t size;        /* set by motifscan_options_init */
+    size_t size;
     const char *device; /* "auto" (default), "cpu", "cuda" or "cuda:N" */
     /* "uniform" (default), order-0 frequencies as "A,C,G,T", or a MEME background file */
     const char *background;
     int32_t threads;     /* 0 (default): the cores that this process may use */
     int32_t strands;     /* 2 (default): both; 1: forward only */
     int32_t skip_masked; /* non-zero: lower-case bases are unknown */
+    int32_t reserved;
     /* Told what is worth knowing but is no failure, perhaps from another thread. May be NULL. */
     void (*warn)(void *context, const char *message);
     void *warn_context;
@@ -65,129 +73,135 @@ typedef struct {
 /* Fills in the defaults. `size` is sizeof *options. */
 MOTIFSCAN_API void motifscan_options_init(motifscan_options *options, size_t size);
 
-/* ---- Sequences ---- */
+/* ---- A handle and its sequences ---- */
 
 typedef struct motifscan_handle motifscan_handle;
 
-typedef enum { MOTIFSCAN_DOUBLE = 0, MOTIFSCAN_FLOAT = 1 } motifscan_real;
+/* Genes, backgrounds and results are one of the first two. Sequences may be any. */
+typedef enum {
+    MOTIFSCAN_DOUBLE = 0,
+    MOTIFSCAN_FLOAT = 1,
+    MOTIFSCAN_UINT8 = 2,
+    MOTIFSCAN_INT32 = 3,
+    MOTIFSCAN_INT64 = 4
+} motifscan_type;
+typedef motifscan_type motifscan_real;
+
+/* Some of a handle's sequences, counted from 0. Where a call takes a range, NULL is all of them. */
+typedef struct {
+    int64_t first, count;
+} motifscan_range;
 
 /* Makes a handle without sequences. NULL options are the defaults. */
 MOTIFSCAN_API motifscan_status motifscan_create(const motifscan_options *options,
                                                 motifscan_handle **handle, motifscan_error *error);
 
+/* Like every call that frees, this accepts NULL. */
 MOTIFSCAN_API void motifscan_free(motifscan_handle *handle);
 
-/* Appends the records of a FASTA file: plain, gzip or BGZF; "-" is standard input. A call that
- * adds sequences and fails leaves the handle as it was. */
+/* What has done the handle's work so far, such as "avx2" or "avx2 and NVIDIA H100". The text lasts
+ * until the handle's next call. */
+MOTIFSCAN_API const char *motifscan_device_name(motifscan_handle *handle);
+
+/* The calls that add or replace sequences copy them, and change nothing if they fail. */
+
+/* Appends the records of a FASTA, FASTQ or .2bit file, plain or gzip; "-" is standard input. */
 MOTIFSCAN_API motifscan_status motifscan_add_file(motifscan_handle *handle, const char *path,
                                                   motifscan_error *error);
 
-/* Appends `count` sequences. A, C, G and T are 0, 1, 2 and 3; any other code is unknown. */
-MOTIFSCAN_API motifscan_status motifscan_add_codes(motifscan_handle *handle,
-                                                   const uint8_t *const *rows,
-                                                   const int64_t *lengths, int64_t count,
-                                                   motifscan_error *error);
+/* Appends `count` sequences from C strings of letters. */
+MOTIFSCAN_API motifscan_status motifscan_add_text(motifscan_handle *handle,
+                                                  const char *const *texts, int64_t count,
+                                                  motifscan_error *error);
 
-/* Drops the sequences and keeps their memory for the next ones. */
+typedef enum {
+    MOTIFSCAN_CODES = 0, /* A, C, G and T are 0, 1, 2 and 3; any other value is an unknown base */
+    MOTIFSCAN_TEXT =
+        1, /* ASCII letters; those other than ACGTU, and '-', '.' and '*', are unknown */
+    MOTIFSCAN_ONE_HOT = 2 /* four values for a base, which is the largest; a tie is unknown */
+} motifscan_encoding;
+
+/* Sequences in the caller's memory. Base j of sequence i is at
+ * data[i * sequence_stride + j * position_stride] or, if `rows` is set, at
+ * rows[i][j * position_stride]. One-hot values are base_stride apart. */
+typedef struct {
+    size_t size;
+    const void *data;
+    const void *const *rows;
+    motifscan_encoding encoding;
+    motifscan_type type;
+    int64_t count;
+    int64_t length;         /* of every sequence, unless `lengths` is given */
+    const int64_t *lengths; /* NULL, or one for each sequence */
+    int64_t sequence_stride, position_stride, base_stride;
+} motifscan_sequences;
+
+/* Describes the C array data[count][length], or data[count][length][4] for one-hot. For rows of
+ * their own, pass NULL and then set `rows` and `lengths`. `size` is sizeof *sequences. */
+MOTIFSCAN_API void motifscan_sequences_init(motifscan_sequences *sequences, size_t size,
+                                            const void *data, motifscan_encoding encoding,
+                                            motifscan_type type, int64_t count, int64_t length);
+
+MOTIFSCAN_API motifscan_status motifscan_add_sequences(motifscan_handle *handle,
+                                                       const motifscan_sequences *sequences,
+                                                       motifscan_error *error);
+
+/* Puts these in the place of as many of the handle's, from `first` on. Lengths may differ. */
+MOTIFSCAN_API motifscan_status motifscan_replace_sequences(motifscan_handle *handle, int64_t first,
+                                                           const motifscan_sequences *sequences,
+                                                           motifscan_error *error);
+
+/* Appends a shuffle of each sequence in the range that keeps its dinucleotides, as controls for
+ * motifscan_fitness. One seed gives one result on every machine. */
+MOTIFSCAN_API motifscan_status motifscan_add_shuffles(motifscan_handle *handle,
+                                                      const motifscan_range *range, uint64_t seed,
+                                                      motifscan_error *error);
+
+/* Drops the sequences and their own background, and keeps the memory for the next ones. */
 MOTIFSCAN_API void motifscan_clear(motifscan_handle *handle);
 
 /* Replaces the options' background by b itself: rows[i] is an array of `type`, as long as sequence
- * i, with values in [1e-6, 1]; those at unknown bases are ignored. It holds until the sequences
- * change. */
+ * i, with values in [1e-6, 1]; those at unknown bases are ignored. NULL rows bring the options'
+ * background back. Once sequences are added or replaced, scoring fails until this is called again.
+ */
 MOTIFSCAN_API motifscan_status motifscan_set_background(motifscan_handle *handle,
                                                         const void *const *rows,
-                                                        motifscan_real type,
+                                                        motifscan_type type,
                                                         motifscan_error *error);
 
 MOTIFSCAN_API int64_t motifscan_sequence_count(const motifscan_handle *handle);
 
-/* The number of bases in a sequence, or -1 if there is no such sequence. */
+/* These give -1, NULL and NULL if there is no such sequence. Only one from a file has a name. Codes
+ * are 0 to 3, and 4 for unknown. The pointers last until a call adds or replaces sequences.
+ */
 MOTIFSCAN_API int64_t motifscan_sequence_length(const motifscan_handle *handle, int64_t sequence);
+MOTIFSCAN_API const char *motifscan_sequence_name(const motifscan_handle *handle, int64_t sequence);
+MOTIFSCAN_API const uint8_t *motifscan_sequence_codes(const motifscan_handle *handle,
+                                                      int64_t sequence);
 
-/* ---- Scoring a population ---- */
-
-/* Candidate i has theta[base][column] at
- * genes[i * candidate_stride + column * column_stride + base * base_stride]. */
-typedef struct {
-    size_t size; /* set by motifscan_population_init */
-    const void *genes;
-    motifscan_real type;
-    int32_t width;         /* of every candidate, unless `widths` is given */
-    const int32_t *widths; /* NULL, or one width for each candidate */
-    int64_t count;
-    int64_t candidate_stride, column_stride, base_stride;
-} motifscan_population;
-
-/* Describes the C array genes[count][width][4]. Change the strides for any other layout. `size` is
- * sizeof *population. */
-MOTIFSCAN_API void motifscan_population_init(motifscan_population *population, size_t size,
-                                             const void *genes, motifscan_real type, int64_t count,
-                                             int32_t width);
-
-/* Some of a handle's sequences. Where a call takes a range, NULL is all of them. */
-typedef struct {
-    int64_t first, count;
-} motifscan_range;
-
-/* A score belongs at
- * values[candidate * candidate_stride + strand * strand_stride + position * position_stride]. */
-typedef struct {
-    size_t size; /* set by motifscan_scores_init */
-    void *values;
-    motifscan_real type;
-    int64_t candidate_stride, strand_stride, position_stride;
-} motifscan_scores;
-
-/* Describes the C array values[candidates][strands][positions]. `size` is sizeof *scores. */
-MOTIFSCAN_API void motifscan_scores_init(motifscan_scores *scores, size_t size, void *values,
-                                         motifscan_real type, int32_t strands, int64_t positions);
-
-/* Every window's score, with theta as given, within 1e-4 + 1e-5 * |S| of the formula. Positions run
- * through the range's sequences, joined, one for each base. A window that holds an unknown base or
- * passes its sequence's end is NaN. */
-MOTIFSCAN_API motifscan_status motifscan_window_scores(motifscan_handle *handle,
-                                                       const motifscan_population *population,
-                                                       const motifscan_range *range,
-                                                       const motifscan_scores *scores,
-                                                       motifscan_error *error);
-
-typedef struct {
-    int64_t start;  /* 0-based, on the forward strand; -1 if the sequence has no window */
-    float score;    /* a multiple of 1/256; NaN if the sequence has no window */
-    int32_t strand; /* 0 forward, 1 reverse */
-} motifscan_site;
-
-/* Each candidate's best window in each sequence, as sites[candidate][sequence], with theta as
- * given. Of equal windows the leftmost wins, then the forward strand. Every device gives the same
- * bits. */
-MOTIFSCAN_API motifscan_status motifscan_best_windows(motifscan_handle *handle,
-                                                      const motifscan_population *population,
-                                                      const motifscan_range *range,
-                                                      motifscan_site *sites,
-                                                      motifscan_error *error);
-
-/* Each candidate's AUROC: how well its best scores tell the first `positives` sequences from the
- * rest. Higher is better. Columns are first scaled to sum to 1. A candidate with a gene that is
- * negative or not finite, or with a column of zeros, gets 0, the worst. Every device and every
- * batch gives the same bits. */
-MOTIFSCAN_API motifscan_status motifscan_auroc(motifscan_handle *handle,
-                                               const motifscan_population *population,
-                                               int64_t positives, double *fitness,
-                                               motifscan_error *error);
-
-/* ---- Scanning files of any size for hits ---- */
+/* ---- Named motifs ---- */
 
 typedef struct motifscan_motifs motifscan_motifs;
 
-/* Makes an empty set of motifs. Scans only read a set, so they may share one. */
+/* Makes an empty set of motifs. Calls that take it as const may share it between threads. */
 MOTIFSCAN_API motifscan_status motifscan_motifs_create(motifscan_motifs **motifs,
                                                        motifscan_error *error);
 
 MOTIFSCAN_API void motifscan_motifs_free(motifscan_motifs *motifs);
 
-/* Appends the motifs of a MEME or JASPAR file. A call that fails leaves the set as it was. */
+/* The calls that add motifs change nothing if they fail. */
+
+/* Appends the motifs of a file, of a folder of files, or of an IUPAC word. `format` is a value of
+ * the command's --motif-format, or NULL to go by the content. Of `options`, which may be NULL, only
+ * `warn` is used. */
 MOTIFSCAN_API motifscan_status motifscan_motifs_add_file(motifscan_motifs *motifs, const char *path,
+                                                         const char *format,
+                                                         const motifscan_options *options,
                                                          motifscan_error *error);
+
+/* Appends the built-in library, JASPAR's CORE vertebrate motifs. */
+MOTIFSCAN_API motifscan_status motifscan_motifs_add_default(motifscan_motifs *motifs,
+                                                            motifscan_error *error);
 
 /* Appends a motif from counts[width][4]. `name` may be NULL. */
 MOTIFSCAN_API motifscan_status motifscan_motifs_add_counts(motifscan_motifs *motifs, const char *id,
@@ -196,10 +210,247 @@ MOTIFSCAN_API motifscan_status motifscan_motifs_add_counts(motifscan_motifs *mot
 
 MOTIFSCAN_API int64_t motifscan_motif_count(const motifscan_motifs *motifs);
 
-/* NULL, NULL and -1 if there is no such motif. */
+/* These give -1 or NULL if there is no such motif. Counts are [width][4]. The pointers last as long
+ * as the set. */
+MOTIFSCAN_API int32_t motifscan_motif_width(const motifscan_motifs *motifs, int64_t motif);
 MOTIFSCAN_API const char *motifscan_motif_id(const motifscan_motifs *motifs, int64_t motif);
 MOTIFSCAN_API const char *motifscan_motif_name(const motifscan_motifs *motifs, int64_t motif);
-MOTIFSCAN_API int32_t motifscan_motif_width(const motifscan_motifs *motifs, int64_t motif);
+MOTIFSCAN_API const double *motifscan_motif_counts(const motifscan_motifs *motifs, int64_t motif);
+
+/* The set as the text of a file: "meme", "jaspar", "homer", "transfac", or "svg" for logos. Like
+ * snprintf, it sets *length to the text's whole length, and writes at most `capacity` bytes, the
+ * terminating zero included. `text` may be NULL if `capacity` is 0. */
+MOTIFSCAN_API motifscan_status motifscan_motifs_format(const motifscan_motifs *motifs,
+                                                       const char *format, char *text,
+                                                       int64_t capacity, int64_t *length,
+                                                       motifscan_error *error);
+
+/* ---- Level 1: a population's scores or fitness, in one call ---- */
+
+typedef enum {
+    MOTIFSCAN_PROBABILITIES = 0, /* the genes are theta */
+    MOTIFSCAN_LOGITS = 1         /* theta is the softmax of each column's genes */
+} motifscan_scale;
+
+typedef struct motifscan_prepared motifscan_prepared;
+
+/* Candidate i has its gene for a base and a column at
+ * genes[i * candidate_stride + column * column_stride + base * base_stride].
+ *
+ * A candidate is *bad* if it has a gene that is NaN, a probability that is negative or above 1e30,
+ * a logit of +infinity, or a column of logits that are all -infinity. That is no error: it has no
+ * windows, and the worst fitness. No candidate's results depend on the others. */
+typedef struct {
+    size_t size;
+    const void *genes;
+    motifscan_type type;
+    motifscan_scale scale; /* default: probabilities */
+    int64_t count;         /* may be 0 */
+    int64_t candidate_stride, column_stride, base_stride;
+    const int32_t *widths; /* NULL, or one width for each candidate */
+    int32_t width;         /* of every candidate, unless `widths` is given */
+    int32_t reserved;
+    motifscan_prepared *prepared; /* if set, it stands for all of the above */
+} motifscan_population;
+
+/* Describes the C array genes[count][width][4]. Change the strides for any other layout. `size` is
+ * sizeof *population. */
+MOTIFSCAN_API void motifscan_population_init(motifscan_population *population, size_t size,
+                                             const void *genes, motifscan_type type, int64_t count,
+                                             int32_t width);
+
+/* A copy of a population that keeps its score tables from call to call, for motifs that stay while
+ * the sequences change. It serves any handle, but one thread at a time. */
+MOTIFSCAN_API motifscan_status motifscan_prepare(const motifscan_population *population,
+                                                 motifscan_prepared **prepared,
+                                                 motifscan_error *error);
+
+/* The same from named motifs. As in the commands, theta is the counts with a pseudocount (theirs is
+ * 0.1) that is shared out as the background of this handle. */
+MOTIFSCAN_API motifscan_status motifscan_prepare_motifs(const motifscan_handle *handle,
+                                                        const motifscan_motifs *motifs,
+                                                        double pseudocount,
+                                                        motifscan_prepared **prepared,
+                                                        motifscan_error *error);
+
+MOTIFSCAN_API void motifscan_prepared_free(motifscan_prepared *prepared);
+
+/* A score belongs at
+ * values[candidate * candidate_stride + strand * strand_stride + position * position_stride]. */
+typedef struct {
+    size_t size;
+    void *values;
+    motifscan_type type;
+    /* Non-zero: `values` is memory of the handle's GPU, on which no other work is pending. The
+     * scores never visit the host, and are complete when the call returns. */
+    int32_t on_device;
+    int64_t candidate_stride, strand_stride, position_stride;
+} motifscan_scores;
+
+/* Describes the C array values[candidates][strands][positions], where `strands` is the handle's.
+ * `size` is sizeof *scores. */
+MOTIFSCAN_API void motifscan_scores_init(motifscan_scores *scores, size_t size, void *values,
+                                         motifscan_type type, int32_t strands, int64_t positions);
+
+/* Every window's score, within 1e-4 + 1e-5 * |S| of the formula. Positions run through the range's
+ * sequences, joined, one for each base. A window that holds an unknown base or passes its
+ * sequence's end is NaN. */
+MOTIFSCAN_API motifscan_status motifscan_window_scores(motifscan_handle *handle,
+                                                       const motifscan_population *population,
+                                                       const motifscan_range *range,
+                                                       const motifscan_scores *scores,
+                                                       motifscan_error *error);
+
+/* The next three calls work in whole 1/256ths of a nat, and give the same bits on every device. */
+
+typedef struct {
+    int64_t start;  /* 0-based, on the forward strand; -1 if the sequence has no window */
+    float score;    /* NaN if the sequence has no window */
+    int32_t strand; /* 0 forward, 1 reverse */
+} motifscan_site;
+
+/* Each candidate's best window in each sequence of the range, as sites[candidate][sequence]. Of
+ * equal windows the leftmost wins, then the forward strand. */
+MOTIFSCAN_API motifscan_status motifscan_best_windows(motifscan_handle *handle,
+                                                      const motifscan_population *population,
+                                                      const motifscan_range *range,
+                                                      motifscan_site *sites,
+                                                      motifscan_error *error);
+
+/* A count belongs at
+ * values[candidate * candidate_stride + column * column_stride + base * base_stride]. */
+typedef struct {
+    size_t size;
+    void *values;
+    motifscan_type type;
+    int32_t reserved;
+    int64_t candidate_stride, column_stride, base_stride;
+    double min_score;         /* a best window below this is no site; default -infinity */
+    const double *min_scores; /* NULL, or one for each candidate in its place */
+    const double *weights;    /* NULL for 1, or what a site counts in each sequence of the range */
+} motifscan_counts;
+
+/* Describes the C array values[candidates][width][4]. `size` is sizeof *counts. */
+MOTIFSCAN_API void motifscan_counts_init(motifscan_counts *counts, size_t size, void *values,
+                                         motifscan_type type, int32_t width);
+
+/* For each candidate, how often each base stands in each column of its best windows, read in the
+ * motif's direction. Scaled to sum to 1, that is the next theta of a re-estimation. */
+MOTIFSCAN_API motifscan_status motifscan_site_counts(motifscan_handle *handle,
+                                                     const motifscan_population *population,
+                                                     const motifscan_range *range,
+                                                     const motifscan_counts *counts,
+                                                     motifscan_error *error);
+
+/* Each candidate's AUROC: how well its best scores tell the first `positives` sequences from the
+ * rest. Higher is better; 0.5 is chance. Here alone, columns are first scaled to sum to 1. A bad
+ * candidate, or one with a column of zeros, gets 0. */
+MOTIFSCAN_API motifscan_status motifscan_fitness(motifscan_handle *handle,
+                                                 const motifscan_population *population,
+                                                 int64_t positives, double *fitness,
+                                                 motifscan_error *error);
+
+/* ---- Level 2: the library breeds, and the caller judges ---- */
+
+typedef struct motifscan_evolver motifscan_evolver;
+
+typedef struct {
+    size_t size;
+    int32_t population;        /* children in a generation, from 2 to 10,000; default 100 */
+    int32_t strands;           /* 2 (default): a matrix and its reverse complement are one motif */
+    int32_t narrowest, widest; /* default 6 and 30 */
+    uint64_t seed;             /* default 1 */
+    const motifscan_population *start; /* NULL, or the first children; random ones fill the rest */
+} motifscan_evolver_options;
+
+/* Fills in the defaults. `size` is sizeof *options. */
+MOTIFSCAN_API void motifscan_evolver_options_init(motifscan_evolver_options *options, size_t size);
+
+/* An evolver knows no sequences, and serves one thread at a time. NULL options are the defaults. */
+MOTIFSCAN_API motifscan_status motifscan_evolver_create(const motifscan_evolver_options *options,
+                                                        motifscan_evolver **evolver,
+                                                        motifscan_error *error);
+
+MOTIFSCAN_API void motifscan_evolver_free(motifscan_evolver *evolver);
+
+/* The children to be judged, ready for the calls of level 1: probabilities, as doubles
+ * [population][widest][4], with `widths`. They are the evolver's, and last until the next tell.
+ * Asking again before that gives the same ones. */
+MOTIFSCAN_API motifscan_status motifscan_ask(motifscan_evolver *evolver,
+                                             const motifscan_population **children,
+                                             motifscan_error *error);
+
+/* Takes one fitness for each of the `count` children, and selects the next parents. Higher is
+ * better, and NaN is worst. The best always survives, and is not judged again. */
+MOTIFSCAN_API motifscan_status motifscan_tell(motifscan_evolver *evolver, const double *fitness,
+                                              int64_t count, motifscan_error *error);
+
+/* The best matrix that has been told, as theta[width][4], which needs room for `widest` columns. */
+MOTIFSCAN_API motifscan_status motifscan_evolver_best(const motifscan_evolver *evolver,
+                                                      double *theta, int32_t *width,
+                                                      double *fitness, motifscan_error *error);
+
+/* ---- Level 3: a whole discovery run ---- */
+
+/* What callbacks are given lasts until they return. A later version may add members at its end. */
+
+typedef enum {
+    MOTIFSCAN_SEARCHING = 0,
+    MOTIFSCAN_SEARCHING_SHUFFLES = 1, /* for the p-values of a small input */
+    MOTIFSCAN_FITTING = 2
+} motifscan_stage;
+
+typedef struct {
+    motifscan_stage stage;
+    int32_t search, searches; /* which of the stage's, from 1 */
+    int32_t width;            /* of the best matrix */
+    const double *theta;      /* that matrix, as [width][4] */
+    int64_t number;           /* 0 is the seeded population */
+    double best, mean;        /* fitness */
+} motifscan_generation;
+
+typedef struct {
+    int64_t motif;     /* its place in the set that it was appended to */
+    int64_t sequences; /* positives that have a site */
+    double fitness;
+    double p_value;       /* corrected for the number of motifs; 0 if below a double's range */
+    double log_p_value;   /* natural */
+    double min_score;     /* from which a window is a site, under `background` */
+    double background[4]; /* A, C, G, T */
+} motifscan_finding;
+
+typedef struct {
+    size_t size;
+    /* The first so many sequences are searched, and the rest are controls. With 0 (default), all
+     * are searched, against their shuffles. */
+    int64_t positives;
+    int32_t motifs;            /* how many to find, from 1 to 100; default 3 */
+    int32_t population;        /* from 2 to 10,000; default 32 */
+    int32_t narrowest, widest; /* from 3 on; default 6 and 30 */
+    int64_t generations;       /* for each motif; -1 (default): until the search has converged */
+    uint64_t seed;             /* default 1 */
+    const char *fitness;       /* "auto" (default), "discriminative" or "likelihood" */
+    const char *init;          /* "words" (default) or "random" */
+    const motifscan_motifs *start; /* NULL, or motifs to refine, in place of `motifs` and `init` */
+
+    /* Both may be NULL, run on the calling thread, and cancel the run by returning non-zero. */
+    int (*on_generation)(void *context, const motifscan_generation *generation);
+    int (*on_finding)(void *context, const motifscan_finding *finding); /* at the end, best first */
+    void *context;
+} motifscan_discover_options;
+
+/* Fills in the defaults. `size` is sizeof *options. */
+MOTIFSCAN_API void motifscan_discover_options_init(motifscan_discover_options *options,
+                                                   size_t size);
+
+/* The search of `motifscan discover`, on the handle's sequences, strands and device. It chooses its
+ * own background. The motifs are appended to `found`, the best first, unless the call fails. NULL
+ * options are the defaults. */
+MOTIFSCAN_API motifscan_status motifscan_discover(motifscan_handle *handle,
+                                                  const motifscan_discover_options *options,
+                                                  motifscan_motifs *found, motifscan_error *error);
+
+/* ---- Scanning files of any size for hits ---- */
 
 typedef enum {
     MOTIFSCAN_P_VALUE = 0,       /* hits have at most this p-value */
@@ -225,10 +476,9 @@ typedef struct {
 } motifscan_progress;
 
 typedef struct {
-    size_t size; /* set by motifscan_scan_options_init */
+    size_t size;
     motifscan_threshold threshold_kind;
-    int32_t
-        q_values; /* non-zero: Benjamini-Hochberg q-values for each motif, by a second reading */
+    int32_t q_values;   /* non-zero: Benjamini-Hochberg q-values, by a second reading */
     double threshold;   /* default: a p-value of 1e-4 */
     double pseudocount; /* default 0.1 */
 
@@ -256,7 +506,7 @@ typedef struct {
 /* Fills in the defaults. `size` is sizeof *scan. */
 MOTIFSCAN_API void motifscan_scan_options_init(motifscan_scan_options *scan, size_t size);
 
-/* Finds every hit in some FASTA files, in bounded memory, by sequence, start, motif and strand.
+/* Finds every hit in some sequence files, in bounded memory, by sequence, start, motif and strand.
  * Only the background's order-0 frequencies count, and here it may also be "input", which estimates
  * them from the files. NULL `options` are the defaults. */
 MOTIFSCAN_API motifscan_status motifscan_scan(const motifscan_motifs *motifs,

@@ -1,4 +1,5 @@
 # A file named *_test.c is one test, or one for each back end if it is named *_kernel_test.c.
+# One named *_gpu_test.c runs on the GPU alone, and may take all of its memory.
 # A file named test_*.py is one test of the command, through pytest.
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
@@ -9,9 +10,11 @@ target_link_libraries(motifscan_tests PRIVATE internals PkgConfig::CHECK)
 target_link_options(motifscan_tests PRIVATE
   LINKER:--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
-foreach(example fitness hits)
-  add_executable(example_${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
-  target_link_libraries(example_${example} PRIVATE motifscan_shared)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
+foreach(source ${examples})
+  get_filename_component(example ${source} NAME_WE)
+  add_executable(example_${example} ${source})
+  target_link_libraries(example_${example} PRIVATE motifscan_shared m)
 endforeach()
 
 function(add_check_test name)
@@ -32,6 +35,9 @@ foreach(source ${test_sources})
     # The table sizes of a T4.
     add_check_test(${CMAKE_MATCH_1}:cuda-64kb --on cuda ${source})
     set_tests_properties(${CMAKE_MATCH_1}:cuda-64kb PROPERTIES ENVIRONMENT MOTIFSCAN_SHARED_KB=64)
+  elseif(source MATCHES "^(.*)_gpu_test\\.c$")
+    add_check_test(${CMAKE_MATCH_1}:cuda --on cuda ${source})
+    set_tests_properties(${CMAKE_MATCH_1}:cuda PROPERTIES RUN_SERIAL TRUE)
   elseif(source MATCHES "^(.*)_test\\.c$")
     add_check_test(${CMAKE_MATCH_1} ${source})
   endif()
@@ -46,11 +52,17 @@ if(NOT Python3_FOUND)
   return()
 endif()
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+if(MOTIFSCAN_SANITIZE)
+  # Other programs cannot load a sanitized library.
+  list(FILTER scripts EXCLUDE REGEX "^(api|bindings)/")
+endif()
+set(environment MOTIFSCAN=$<TARGET_FILE:motifscan> MOTIFSCAN_LIBRARY=$<TARGET_FILE:motifscan_shared>
+                PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/python)
 foreach(script ${scripts})
   string(REGEX REPLACE "test_([^/]*)\\.py$" "\\1" name ${script})
   add_test(NAME ${name}.py COMMAND Python3::Interpreter -B -m pytest -q -rs -p no:cacheprovider ${script}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   # A file shows as skipped when all of its tests are.
   set_tests_properties(${name}.py PROPERTIES
-    ENVIRONMENT MOTIFSCAN=$<TARGET_FILE:motifscan> SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+    ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()

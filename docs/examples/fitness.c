@@ -23,7 +23,7 @@ static motifscan_status judge(motifscan_handle *handle, char **paths, double *fi
     motifscan_population population;
     motifscan_population_init(&population, sizeof population, theta, MOTIFSCAN_DOUBLE, CANDIDATES,
                               WIDTH);
-    return motifscan_auroc(handle, &population, positives, fitness, error);
+    return motifscan_fitness(handle, &population, positives, fitness, error);
 }
 
 int main(int argc, char **argv)

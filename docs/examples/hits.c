@@ -16,7 +16,7 @@ int main(int argc, char **argv)
     motifscan_motifs *motifs = NULL;
     motifscan_error error = {.message = "usage: hits MOTIFS SEQUENCES"};
     int failed = argc != 3 || motifscan_motifs_create(&motifs, &error) != MOTIFSCAN_OK ||
-                 motifscan_motifs_add_file(motifs, argv[1], &error) != MOTIFSCAN_OK;
+                 motifscan_motifs_add_file(motifs, argv[1], NULL, NULL, &error) != MOTIFSCAN_OK;
     if (!failed) {
         motifscan_scan_options scan;
         motifscan_scan_options_init(&scan, sizeof scan);

@@ -1,13 +1,14 @@
-/* A handle's life, and its sequences. */
+/* A handle's life, and its background. */
 #include "api/handle.h"
 
+#include "api/arrays.h"
 #include "sequence/background_file.h"
-#include "sequence/collect.h"
 
 #include <string.h>
 
 static ms_status start(motifscan_handle *handle, const motifscan_options *options, ms_error *error)
 {
+    handle->owner = ms_owner_claim();
     handle->strands = options->strands;
     handle->skip_masked = options->skip_masked != 0;
     handle->warner = (ms_warner){options->warn, options->warn_context};
@@ -43,114 +44,63 @@ void motifscan_free(motifscan_handle *handle)
 {
     if (!handle)
         return;
-    ms_engine_free(handle->engine);
-    ms_device_close(handle->device);
-    ms_pool_free(handle->pool);
+    /* A forked child leaves these alone: it would wait for threads that it does not have. */
+    if (ms_owner_is_here(&handle->owner)) {
+        ms_engine_free(handle->engine);
+        ms_device_close(handle->device);
+        ms_pool_free(handle->pool);
+    }
+    ms_owner_release(&handle->owner);
     ms_background_free(&handle->background);
     ms_sequences_free(&handle->sequences);
-    ms_thetas_free(&handle->thetas);
-    ms_fixed_tables_free(&handle->fixed_tables);
-    ms_float_tables_free(&handle->float_tables);
+    ms_sequences_free(&handle->replacements);
+    ms_labels_free(&handle->labels);
+    ms_batch_free(&handle->batch);
     free(handle->best.at);
-    free(handle->unfit.at);
     free(handle);
 }
 
-/* Keeps the records that a call added, or drops them if it failed. */
-static ms_status settle(motifscan_handle *handle, int64_t records_before, ms_status status)
+const char *motifscan_device_name(motifscan_handle *handle)
 {
-    ms_sequences *sequences = &handle->sequences;
-    const int64_t laid = status != MS_OK && handle->own_background ? sequences->inverse.count : 0;
-    ms_sequences_truncate(sequences, status == MS_OK ? ms_record_count(sequences) : records_before);
-    sequences->inverse.count = sequences->term_sums.count = laid;
-    handle->own_background = laid > 0;
-    handle->loaded = false;
-    return status;
-}
-
-motifscan_status motifscan_add_file(motifscan_handle *handle, const char *path,
-                                    motifscan_error *error)
-{
-    MS_REQUIRE(handle, error);
-    MS_REQUIRE(path, error);
-    const ms_source_options options = {.paths = &path,
-                                       .path_count = 1,
-                                       .skip_masked = handle->skip_masked,
-                                       .threads = 1,
-                                       .warner = handle->warner};
-    const int64_t before = ms_record_count(&handle->sequences);
-    ms_source *source;
-    MS_TRY(ms_source_open(&options, &source, error));
-    const ms_status status = ms_source_collect(source, &handle->sequences, NULL, error);
-    ms_source_close(source);
-    return settle(handle, before, status);
-}
-
-static ms_status add_rows(ms_sequences *sequences, const uint8_t *const *rows,
-                          const int64_t *lengths, int64_t count, ms_error *error)
-{
-    for (int64_t i = 0; i < count; i++) {
-        if (lengths[i] < 0 || lengths[i] >= (int64_t)1 << (MS_PLACE_BITS - 1) ||
-            (lengths[i] > 0 && !rows[i]))
-            return MS_FAIL(error, ARGUMENT,
-                           "sequence %lld is NULL, or its length of %lld is out of range",
-                           (long long)i, (long long)lengths[i]);
-        MS_TRY(ms_sequences_add(sequences, rows[i], lengths[i], error));
-    }
-    return MS_OK;
-}
-
-motifscan_status motifscan_add_codes(motifscan_handle *handle, const uint8_t *const *rows,
-                                     const int64_t *lengths, int64_t count, motifscan_error *error)
-{
-    MS_REQUIRE(handle, error);
-    if (count <= 0)
-        return count == 0 ? MS_OK : MS_FAIL(error, ARGUMENT, "the count of sequences is negative");
-    MS_REQUIRE(rows, error);
-    MS_REQUIRE(lengths, error);
-    const int64_t before = ms_record_count(&handle->sequences);
-    return settle(handle, before, add_rows(&handle->sequences, rows, lengths, count, error));
-}
-
-void motifscan_clear(motifscan_handle *handle)
-{
-    if (!handle)
-        return;
-    ms_sequences_truncate(&handle->sequences, 0);
-    handle->own_background = handle->loaded = false;
+    return handle ? ms_device_describe(handle->device) : NULL;
 }
 
 motifscan_status motifscan_set_background(motifscan_handle *handle, const void *const *rows,
-                                          motifscan_real type, motifscan_error *error)
+                                          motifscan_type type, motifscan_error *error)
 {
-    MS_REQUIRE(handle, error);
-    MS_REQUIRE(rows, error);
-    if (type != MOTIFSCAN_DOUBLE && type != MOTIFSCAN_FLOAT)
-        return MS_FAIL(error, ARGUMENT,
-                       "the background's type is neither MOTIFSCAN_DOUBLE nor MOTIFSCAN_FLOAT");
-    MS_TRY(ms_background_lay_rows(rows, type, &handle->sequences, error));
-    handle->own_background = true;
+    MS_ENTER(handle, error);
+    if (rows) {
+        MS_TRY(ms_check_real(type, "background", error));
+        MS_TRY(ms_background_lay_rows(rows, type, &handle->sequences, error));
+    } else {
+        ms_sequences_truncate(&handle->sequences, ms_record_count(&handle->sequences));
+    }
+    handle->background_state = rows ? MS_OWN_BACKGROUND : MS_MODEL_BACKGROUND;
     handle->loaded = false;
     return MS_OK;
 }
 
-int64_t motifscan_sequence_count(const motifscan_handle *handle)
+ms_status ms_handle_range(const motifscan_handle *handle, const motifscan_range *range,
+                          ms_range *records, ms_error *error)
 {
-    return handle ? ms_record_count(&handle->sequences) : 0;
-}
-
-int64_t motifscan_sequence_length(const motifscan_handle *handle, int64_t sequence)
-{
-    return sequence >= 0 && sequence < motifscan_sequence_count(handle)
-               ? ms_record_length(&handle->sequences, sequence)
-               : -1;
+    const int64_t count = ms_record_count(&handle->sequences);
+    *records = range ? *range : (ms_range){0, count};
+    if (records->first >= 0 && records->count >= 0 && records->count <= count - records->first)
+        return MS_OK;
+    return MS_FAIL(error, ARGUMENT,
+                   "the range has %lld sequences from %lld on, but the handle has %lld",
+                   (long long)records->count, (long long)records->first, (long long)count);
 }
 
 ms_status ms_handle_load(motifscan_handle *handle, ms_error *error)
 {
     if (handle->loaded)
         return MS_OK;
-    if (!handle->own_background) {
+    if (handle->background_state == MS_STALE_BACKGROUND)
+        return MS_FAIL(error, ARGUMENT,
+                       "the sequences have changed since their background was set; set it again, "
+                       "or set none");
+    if (handle->background_state == MS_MODEL_BACKGROUND) {
         MS_TRY(ms_background_lay_inverse(&handle->background, (ms_context){0}, &handle->sequences,
                                          error));
         MS_TRY(ms_background_lay_terms(&handle->background, (ms_context){0}, &handle->sequences,

@@ -51,3 +51,27 @@ ms_status ms_options_take(motifscan_options *ours, const motifscan_options *thei
         return MS_FAIL(error, ARGUMENT, "strands must be 1 or 2, not %d", ours->strands);
     return ms_resolve_threads(&ours->threads, error);
 }
+
+ms_status ms_check_range(const char *name, int64_t value, int64_t least, int64_t most,
+                         ms_error *error)
+{
+    if (value >= least && value <= most)
+        return MS_OK;
+    return MS_FAIL(error, ARGUMENT, "%s must be from %lld to %lld, not %lld", name,
+                   (long long)least, (long long)most, (long long)value);
+}
+
+ms_status ms_choose_word(const char *name, const char *word, const char *choices, int *place,
+                         ms_error *error)
+{
+    *place = 0;
+    for (const char *choice = choices; word; ++*place) {
+        const size_t length = strcspn(choice, "|");
+        if (strlen(word) == length && strncmp(word, choice, length) == 0)
+            break;
+        if (!choice[length])
+            return MS_FAIL(error, ARGUMENT, "%s takes %s, not '%.40s'", name, choices, word);
+        choice += length + 1;
+    }
+    return MS_OK;
+}

@@ -69,6 +69,13 @@ void ms_deliver(const ms_delivery *delivery, int64_t matrix, ms_range positions,
 /* The place of those scores if it is a plain array of floats, and otherwise NULL. */
 float *ms_delivery_in_place(const ms_delivery *delivery, int64_t matrix, ms_range positions);
 
+/* How many motifs' best windows to find at a time, so that there are about `most_results`. It is a
+ * multiple of the number that the kernels take together. */
+static inline int64_t ms_motifs_per_round(int64_t most_results, int64_t records)
+{
+    return MS_MAX(most_results / MS_MAX(records, 1) / 32, 1) * 32;
+}
+
 /* Lists the motifs from the narrowest to the widest, and in their own order within a width. */
 void ms_order_by_width(const ms_shape *shape, int32_t *order);
 

@@ -19,6 +19,10 @@ ms_status ms_cuda_start(int ordinal, ms_cuda_facts *facts, ms_error *error);
 /* A back end on a GPU that has been started. It has a stream of its own. */
 ms_status ms_cuda_open(int ordinal, ms_pool *pool, ms_backend **backend, ms_error *error);
 
+/* Makes `count` scores in the caller's device memory NaN, from the index `first` on. */
+ms_status ms_cuda_blank(ms_backend *backend, const motifscan_scores *scores, int64_t first,
+                        int64_t count, ms_error *error);
+
 /* The kernels alone, with their results left in the GPU's memory. */
 
 /* scores[matrix * stride + position - positions.first], in device memory. */

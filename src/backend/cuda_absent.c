@@ -26,3 +26,13 @@ ms_status ms_cuda_open(int ordinal, ms_pool *pool, ms_backend **backend, ms_erro
     (void)backend;
     return absent(error);
 }
+
+ms_status ms_cuda_blank(ms_backend *backend, const motifscan_scores *scores, int64_t first,
+                        int64_t count, ms_error *error)
+{
+    (void)backend;
+    (void)scores;
+    (void)first;
+    (void)count;
+    return absent(error);
+}

@@ -2,6 +2,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cuda.h"
+#include "base/allotment.h"
 #include "io/lines.h"
 
 #include <pthread.h>
@@ -24,13 +25,14 @@ struct ms_device {
     pthread_t starter;
     bool starter_runs;
     char description[320];
+    ms_error refusal; /* why the GPU was given up */
 };
 
 static ms_status parse_choice(ms_device *device, const char *choice, ms_error *error)
 {
     int64_t ordinal = 0;
     if (!choice || strcmp(choice, "auto") == 0)
-        device->choice = MS_AUTO;
+        device->choice = ms_gpus_are_withheld() ? MS_CPU : MS_AUTO;
     else if (strcmp(choice, "cpu") == 0)
         device->choice = MS_CPU;
     else if (strcmp(choice, "cuda") == 0 || (ms_starts_with(choice, "cuda:") &&
@@ -129,15 +131,33 @@ bool ms_device_gpu_is_ready(ms_device *device)
 
 void ms_device_give_up_gpu(ms_device *device, const ms_error *why)
 {
-    if (atomic_exchange(&device->state, GIVEN_UP) != GIVEN_UP)
-        ms_warn(&device->warner, "using the CPU: %s", why->message);
+    if (atomic_exchange(&device->state, GIVEN_UP) == GIVEN_UP)
+        return;
+    device->refusal = *why;
+    ms_warn(&device->warner, "using the CPU: %s", why->message);
+}
+
+/* Whether this process was forked and has run no program since. Starting CUDA there fails if the
+ * parent had started it, and can hang if the parent was just doing so. */
+static bool is_forked(void)
+{
+    enum { FLAGS_AFTER_NAME = 7, FORKED_WITHOUT_EXEC = 0x40 }; /* see proc(5) */
+    char line[1024];
+    FILE *file = fopen("/proc/self/stat", "re");
+    if (!file)
+        return false;
+    const char *field = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+    fclose(file);
+    for (int i = 0; field && i < FLAGS_AFTER_NAME; i++)
+        field = strchr(field + 1, ' ');
+    return field && strtoul(field, NULL, 10) & FORKED_WITHOUT_EXEC;
 }
 
 static void *start_in_background(void *argument)
 {
     ms_device *device = argument;
-    ms_error why;
-    if (ms_cuda_start(device->ordinal, &device->facts, &why) == MS_OK)
+    ms_error why = {MOTIFSCAN_ERROR_DEVICE, "'auto' does not start CUDA after fork()"};
+    if (!is_forked() && ms_cuda_start(device->ordinal, &device->facts, &why) == MS_OK)
         atomic_store(&device->state, READY);
     else
         ms_device_give_up_gpu(device, &why);
@@ -157,6 +177,16 @@ void ms_device_start_gpu(ms_device *device, bool wait)
     }
     if (wait)
         await_starter(device);
+}
+
+ms_status ms_device_need_gpu(ms_device *device, ms_error *error)
+{
+    if (device->choice == MS_CPU)
+        return MS_FAIL(error, ARGUMENT, "this needs a GPU, but the work is kept to the CPU");
+    ms_device_start_gpu(device, true);
+    return ms_device_gpu_is_ready(device)
+               ? MS_OK
+               : MS_FAIL(error, DEVICE, "cannot use the GPU: %s", device->refusal.message);
 }
 
 void ms_device_regret(ms_device *device, double seconds)

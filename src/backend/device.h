@@ -35,6 +35,9 @@ bool ms_device_gpu_is_ready(ms_device *device);
 /* Starts the GPU on a thread of its own, unless that has been done. */
 void ms_device_start_gpu(ms_device *device, bool wait);
 
+/* Starts the GPU and waits for it, or says why there is none to use. */
+ms_status ms_device_need_gpu(ms_device *device, ms_error *error);
+
 /* Adds to the time that the GPU would have saved so far, and starts it once that exceeds the cost.
  */
 void ms_device_regret(ms_device *device, double seconds);

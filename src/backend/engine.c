@@ -2,6 +2,7 @@
 
 #include "backend/chooser.h"
 #include "backend/cpu/hit_filters.h"
+#include "backend/cuda.h"
 #include "backend/hit_sort.h"
 #include "base/clock.h"
 
@@ -201,7 +202,19 @@ ms_status ms_engine_windows(ms_engine *engine, const ms_float_tables *tables, ms
         return MS_OK;
     const kernel_call call = {tables->by_position ? MS_PRODUCTS : MS_SUMS, records, tables,
                               .scores = scores};
-    return run(engine, &call, error);
+    if (!scores->on_device)
+        return run(engine, &call, error);
+    if (tables->extreme)
+        return MS_FAIL(error, ARGUMENT,
+                       "a theta above 1000 may be too large for scores that stay on the GPU");
+    MS_TRY(ms_device_need_gpu(engine->device, error));
+    return run_on(engine, MS_ON_GPU, &call, error);
+}
+
+ms_status ms_engine_blank_on_device(ms_engine *engine, const motifscan_scores *scores,
+                                    int64_t first, int64_t count, ms_error *error)
+{
+    return ms_cuda_blank(engine->backends[MS_ON_GPU], scores, first, count, error);
 }
 
 ms_status ms_engine_occupancy(ms_engine *engine, const ms_float_tables *tables, ms_mass *masses,

@@ -20,8 +20,13 @@ ms_status ms_engine_load(ms_engine *engine, ms_sequences *sequences, ms_error *e
  * share the work. */
 void ms_engine_foresee(ms_engine *engine, double calls, int engines);
 
+/* Scores that are to stay on the device come from the GPU, whatever `auto` would choose. */
 ms_status ms_engine_windows(ms_engine *engine, const ms_float_tables *tables, ms_range records,
                             const motifscan_scores *scores, ms_error *error);
+
+/* After such a call: makes `count` of those scores NaN, from the index `first` on. */
+ms_status ms_engine_blank_on_device(ms_engine *engine, const motifscan_scores *scores,
+                                    int64_t first, int64_t count, ms_error *error);
 
 /* Sets masses[motif][record]. */
 ms_status ms_engine_occupancy(ms_engine *engine, const ms_float_tables *tables, ms_mass *masses,

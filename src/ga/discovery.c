@@ -4,6 +4,7 @@
 #include "ga/erase.h"
 #include "ga/operators.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -100,18 +101,19 @@ static ms_status set_up(discovery_run *run, ms_error *error)
 static ms_status observe(void *context, const ms_generation *generation, ms_error *error)
 {
     discovery_run *run = context;
-    if (run->progress.stage == MS_SEARCHING)
+    if (run->progress.stage == MOTIFSCAN_SEARCHING)
         MS_TRY_APPEND(run->discovery->findings.at[run->progress.number - 1].history, *generation,
                       error);
     run->progress.generation = generation;
+    run->progress.best = ms_population_best(run->searcher.population);
     if (run->options->progress && !run->options->progress(run->options->context, &run->progress))
         return MS_FAIL(error, CANCELLED, "discovery was cancelled");
     return MS_OK;
 }
 
-static void enter(discovery_run *run, ms_stage stage, int64_t index, int64_t count)
+static void enter(discovery_run *run, motifscan_stage stage, int64_t index, int64_t count)
 {
-    run->progress = (ms_discovery_progress){stage, (int)index + 1, (int)count, NULL};
+    run->progress = (ms_discovery_progress){stage, (int)index + 1, (int)count, NULL, NULL};
 }
 
 static ms_search_plan plan_of(discovery_run *run)
@@ -190,7 +192,7 @@ static ms_status find_motif(discovery_run *run, int64_t index, ms_error *error)
     finding->search = (int)index;
     MS_TRY(MS_RESERVE(finding->history, MS_MAX(run->options->generations, MS_MOST_GENERATIONS) + 1,
                       error));
-    enter(run, MS_SEARCHING, index, run->discovery->findings.count);
+    enter(run, MOTIFSCAN_SEARCHING, index, run->discovery->findings.count);
     MS_TRY(draw(run, &run->erased, MS_TRAINING, SEARCH_CONTROLS, error));
     MS_TRY(search(run, index, &finding->motif, error));
     MS_TRY(ms_judge_threshold(&run->searcher.judge, &finding->motif, &finding->threshold, error));
@@ -239,7 +241,7 @@ static ms_status test_on_shuffles(discovery_run *run, ms_error *error)
         best = MS_MAX(best, discovery->findings.at[i].fitness);
     int count = 0;
     for (int defeats = 0; count < MOST_SHUFFLED_SEARCHES && defeats < ENOUGH_DEFEATS; count++) {
-        enter(run, MS_SEARCHING_SHUFFLES, count, MOST_SHUFFLED_SEARCHES);
+        enter(run, MOTIFSCAN_SEARCHING_SHUFFLES, count, MOST_SHUFFLED_SEARCHES);
         MS_TRY(search_null(run, &rivals[count], error));
         defeats += rivals[count] >= best;
     }
@@ -272,7 +274,7 @@ static ms_status fit(discovery_run *run, int64_t index, ms_error *error)
     plan.start = &finding->motif;
     plan.population = MS_MIN(plan.population, FITTING_POPULATION);
     plan.generations = plan.generations == 0 ? 0 : MS_UNTIL_CONVERGED;
-    enter(run, MS_FITTING, index, run->discovery->findings.count);
+    enter(run, MOTIFSCAN_FITTING, index, run->discovery->findings.count);
     MS_TRY(draw(run, &run->erased, MS_EVERYTHING, FIT_CONTROLS, error));
     MS_TRY(ms_search(&run->searcher, &plan, &run->sample, &run->random, &finding->motif, error));
     if (plan.fitness == MS_LIKELIHOOD && plan.operators != MS_GENETIC_OPERATORS) {
@@ -351,4 +353,19 @@ void ms_discovery_free(ms_discovery *discovery)
         free(discovery->findings.at[i].history.at);
     free(discovery->findings.at);
     *discovery = (ms_discovery){0};
+}
+
+ms_status ms_discovery_add_motif(const ms_discovery *discovery, int64_t index, bool rna,
+                                 ms_motifs *motifs, ms_error *error)
+{
+    const ms_candidate *found = &discovery->findings.at[index].motif;
+    ms_column counts[MS_MAX_WIDTH];
+    char id[32], consensus[MS_MAX_WIDTH + 1];
+    for (int i = 0; i < 4 * found->width; i++)
+        counts[i / 4][i % 4] = found->theta[i / 4][i % 4] * (double)MS_MAX(found->sites, 1);
+    ms_motif_consensus(&(ms_motif){.width = found->width, .counts = counts}, consensus);
+    for (char *letter = consensus; rna && (letter = strchr(letter, 'T'));)
+        *letter = 'U';
+    snprintf(id, sizeof id, "motif-%lld", (long long)index + 1);
+    return ms_motifs_add(motifs, id, consensus, (const double *)counts, found->width, error);
 }

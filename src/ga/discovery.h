@@ -15,6 +15,14 @@ enum {
     MS_PLACE_BINS = 20
 };
 
+/* The limits of the options. */
+enum {
+    MS_MOST_DISCOVERED = 100,
+    MS_NARROWEST = 3,
+    MS_LARGEST_POPULATION = 10000,
+    MS_MOST_FIXED_GENERATIONS = 1000000
+};
+
 #define MS_SIGNIFICANCE_LEVEL 0.05
 
 typedef enum {
@@ -23,12 +31,11 @@ typedef enum {
     MS_FITNESS_LIKELIHOOD
 } ms_fitness_choice;
 
-typedef enum { MS_SEARCHING, MS_SEARCHING_SHUFFLES, MS_FITTING } ms_stage;
-
 typedef struct {
-    ms_stage stage;
+    motifscan_stage stage;
     int number, count; /* which of the stage's searches, from 1 */
     const ms_generation *generation;
+    const ms_candidate *best;
 } ms_discovery_progress;
 
 typedef struct {
@@ -81,6 +88,10 @@ ms_status ms_discover(const ms_discovery_options *options, const ms_sequences *p
                       const ms_sequences *controls, ms_device *device, ms_pool *pool,
                       ms_discovery *discovery, ms_error *error);
 void ms_discovery_free(ms_discovery *discovery);
+
+/* Appends a finding as counts, with the ID motif-N and its consensus for a name. */
+ms_status ms_discovery_add_motif(const ms_discovery *discovery, int64_t index, bool rna,
+                                 ms_motifs *motifs, ms_error *error);
 
 static inline bool ms_finding_is_significant(const ms_finding *finding)
 {

@@ -22,6 +22,8 @@ double ms_fisher_log_p(int64_t positives_hit, int64_t positives, int64_t control
     for (int64_t own = positives_hit; own <= MS_MIN(hits, positives); own++) {
         const double term = log_choices(positives, own) + log_choices(controls, hits - own);
         sum = MS_MAX(sum, term) + log1p(exp(-fabs(sum - term)));
+        if (term < sum - 40) /* the terms have one peak, so the rest are below rounding too */
+            break;
     }
     return MS_MIN(sum - log_choices(positives + controls, hits), 0);
 }

@@ -113,8 +113,11 @@ static ms_status score_chunk(void *context, ms_worker *worker, ms_error *error)
     const int64_t matrices = ms_matrix_count(&self->tables.shape);
     ms_text *array = format == MS_NPY ? &worker->text : &worker->scratch[0];
     MS_TRY(MS_RESERVE(*array, chunk->bases * matrices * (int64_t)sizeof(float), error));
-    const motifscan_scores layout = {sizeof layout,     array->at, MOTIFSCAN_FLOAT,
-                                     self->job.strands, 1,         matrices};
+    const motifscan_scores layout = {.values = array->at,
+                                     .type = MOTIFSCAN_FLOAT,
+                                     .candidate_stride = self->job.strands,
+                                     .strand_stride = 1,
+                                     .position_stride = matrices};
     MS_TRY(ms_engine_windows(worker->engine, &self->tables, ms_all_records(&chunk->sequences),
                              &layout, error));
     float *scores = layout.values;

@@ -40,8 +40,11 @@ static void check_windows(test_bench *bench, ms_range records, bool interleaved)
     for (int64_t i = 0; i <= matrices * bases; i++)
         values[i] = POISON;
     const int64_t by_matrix = interleaved ? 1 : bases, by_base = interleaved ? matrices : 1;
-    const motifscan_scores layout = {
-        sizeof layout, values, MOTIFSCAN_FLOAT, bench->strands * by_matrix, by_matrix, by_base};
+    const motifscan_scores layout = {.values = values,
+                                     .type = MOTIFSCAN_FLOAT,
+                                     .candidate_stride = bench->strands * by_matrix,
+                                     .strand_stride = by_matrix,
+                                     .position_stride = by_base};
     OK(ms_engine_windows(bench->engine, &tables, records, &layout, &test_error));
     for (int64_t matrix = 0; matrix < matrices; matrix++)
         for (int64_t record = records.first, base = 0; record < records.first + records.count;

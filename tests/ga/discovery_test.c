@@ -136,7 +136,7 @@ TEST(one_strand_keeps_a_motif_apart_from_its_reverse_complement)
 
 static bool count_allocations(void *counts, const ms_discovery_progress *progress)
 {
-    if (progress->stage == MS_SEARCHING)
+    if (progress->stage == MOTIFSCAN_SEARCHING)
         ((long long *)counts)[progress->generation->number >= 5] = test_allocations();
     return true;
 }

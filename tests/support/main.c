@@ -76,7 +76,7 @@ static int run_tests(char **parts, int count)
         for (int part = 0; part < count; part++)
             wanted |= strstr(tests[i].test->file, parts[part]) ||
                       strcmp(tests[i].test->name, parts[part]) == 0;
-        if (wanted)
+        if (wanted && (on_gpu || !strstr(tests[i].test->file, "_gpu_test.c")))
             tcase_add_loop_test(chosen, tests[i].test, 0, tests[i].runs);
     }
     suite_add_tcase(suite, chosen);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_RESULTS = 1 << 22, MOTIFS_PER_ROUND = 32 };
+enum { MOST_RESULTS = 1 << 22 };
 
 typedef struct {
     ms_cpu *cpu;
@@ -60,8 +60,7 @@ ms_status ms_cpu_wins(ms_backend *backend, const ms_matrices *matrices, int64_t 
     ms_cpu *cpu = (ms_cpu *)backend;
     const ms_range records = ms_all_records(backend->sequences);
     const int64_t motifs = matrices->shape.motifs;
-    const int64_t round =
-        MS_MAX(MOST_RESULTS / records.count / MOTIFS_PER_ROUND, 1) * MOTIFS_PER_ROUND;
+    const int64_t round = ms_motifs_per_round(MOST_RESULTS, records.count);
     MS_TRY(MS_RESERVE(cpu->best, MS_MIN(round, motifs) * records.count, error));
     for (int64_t first = 0; first < motifs; first += round) {
         const ms_matrices part = ms_matrices_part(matrices, first, MS_MIN(round, motifs - first));

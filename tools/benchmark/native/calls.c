@@ -1,10 +1,12 @@
 /* Whole calls through the public API: from theta in the caller's memory to results there. */
+#include "base/clock.h"
 #include "base/error.h"
 #include "timings.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     motifscan_handle *handle;
@@ -29,9 +31,11 @@ static motifscan_handle *open_handle(const char *device, int threads, int strand
 static void replace_sequences(motifscan_handle *handle, const uint8_t *codes, int64_t count,
                               int64_t length)
 {
+    motifscan_sequences array;
+    motifscan_sequences_init(&array, sizeof array, codes, MOTIFSCAN_CODES, MOTIFSCAN_UINT8, count,
+                             length);
     motifscan_clear(handle);
-    for (int64_t i = 0; i < count; i++, codes += length)
-        must(motifscan_add_codes(handle, &codes, &length, 1, &failure));
+    must(motifscan_add_sequences(handle, &array, &failure));
 }
 
 static void score_windows(void *context)
@@ -49,8 +53,8 @@ static void find_best(void *context)
 static void find_aurocs(void *context)
 {
     call *self = context;
-    must(motifscan_auroc(self->handle, &self->population,
-                         motifscan_sequence_count(self->handle) / 2, self->fitness, &failure));
+    must(motifscan_fitness(self->handle, &self->population,
+                           motifscan_sequence_count(self->handle) / 2, self->fitness, &failure));
 }
 
 enum { FEW = 400 };
@@ -126,18 +130,58 @@ void time_one_core(char **arguments)
     motifscan_free(population.handle);
 }
 
+static call open_fitness(const char *device, int threads, int64_t candidates, int64_t sequences)
+{
+    ms_random random = {3};
+    call ours = {.handle = open_handle(device, threads, 2),
+                 .fitness = must_allocate(candidates, sizeof(double))};
+    replace_sequences(ours.handle, random_codes(sequences * LENGTH, &random), sequences, LENGTH);
+    motifscan_population_init(&ours.population, sizeof ours.population,
+                              random_thetas(candidates, &random), MOTIFSCAN_DOUBLE, candidates,
+                              WIDTH);
+    return ours;
+}
+
 void time_auroc_call(char **arguments)
 {
     (void)arguments;
-    ms_random random = {3};
-    call ours = {.handle = open_handle("cuda", 0, 2),
-                 .fitness = must_allocate(CANDIDATES, sizeof(double))};
-    replace_sequences(ours.handle, random_codes((int64_t)SEQUENCES * LENGTH, &random), SEQUENCES,
-                      LENGTH);
-    motifscan_population_init(&ours.population, sizeof ours.population,
-                              random_thetas(CANDIDATES, &random), MOTIFSCAN_DOUBLE, CANDIDATES,
-                              WIDTH);
+    call ours = open_fitness("cuda", 0, CANDIDATES, SEQUENCES);
     report("call", time_call(find_aurocs, &ours, 0.1));
+    motifscan_free(ours.handle);
+}
+
+void time_fitness_call(char **arguments)
+{
+    const int threads = strcmp(arguments[0], "cpu") == 0;
+    call ours = open_fitness(arguments[0], threads, 256, strtol(arguments[1], NULL, 10));
+    report("call", time_call(find_aurocs, &ours, 0.1));
+    motifscan_free(ours.handle);
+}
+
+/* Prints the time of a call after each block of them, and then waits for a line. */
+void time_steady_calls(char **arguments)
+{
+    enum { BLOCKS = 10, CALLS = 10000, COUNT = 20 };
+    ms_random random = {5};
+    const uint8_t *forms[] = {random_codes((int64_t)COUNT * LENGTH, &random),
+                              random_codes((int64_t)COUNT * LENGTH, &random)};
+    const bool renews = strcmp(arguments[1], "new") == 0;
+    call ours = open_fitness(arguments[0], 0, 4, COUNT);
+    motifscan_sequences array;
+    motifscan_sequences_init(&array, sizeof array, NULL, MOTIFSCAN_CODES, MOTIFSCAN_UINT8, COUNT,
+                             LENGTH);
+    for (int block = 0; block < BLOCKS; block++) {
+        const double began = ms_now();
+        for (int i = 0; i < CALLS; i++) {
+            array.data = forms[i % 2];
+            if (renews)
+                must(motifscan_replace_sequences(ours.handle, 0, &array, &failure));
+            find_aurocs(&ours);
+        }
+        printf("%g\n", (ms_now() - began) / CALLS);
+        fflush(stdout);
+        getchar();
+    }
     motifscan_free(ours.handle);
 }
 

@@ -12,6 +12,8 @@ static const struct {
     {"one-core", "", 0, time_one_core},
     {"sizes", "", 0, time_sizes},
     {"auroc-call", "", 0, time_auroc_call},
+    {"fitness-call", " DEVICE SEQUENCES", 2, time_fitness_call},
+    {"steady", " DEVICE same|new", 2, time_steady_calls},
 #ifdef WITH_CUDA
     {"dense-kernels", "", 0, time_dense_kernels},
     {"population-kernel", "", 0, time_population_kernel},

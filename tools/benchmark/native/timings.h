@@ -32,6 +32,8 @@ void time_small_call(char **arguments);
 void time_one_core(char **arguments);
 void time_sizes(char **arguments);
 void time_auroc_call(char **arguments);
+void time_fitness_call(char **arguments);
+void time_steady_calls(char **arguments);
 void time_dense_kernels(char **arguments);
 void time_population_kernel(char **arguments);
 void time_scan_kernel(char **arguments);
