@@ -74,7 +74,7 @@ endif()
 if(MOTIFSCAN_HAS_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
   list(APPEND sources ${cuda_sources})
-  list(APPEND dependencies CUDA::cudart_static)
+  list(APPEND dependencies ${CMAKE_DL_LIBS} rt)
 else()
   list(APPEND sources src/backend/cuda_absent.c)
 endif()
@@ -89,17 +89,21 @@ set_source_files_properties(src/motif/library.c PROPERTIES
 
 add_library(objects OBJECT ${sources})
 target_link_libraries(objects PRIVATE settings ${dependencies})
+if(MOTIFSCAN_HAS_CUDA)
+  add_dependencies(objects cuda_runtime)
+endif()
 
 foreach(kind SHARED STATIC)
   string(TOLOWER motifscan_${kind} library)
-  add_library(${library} ${kind} $<TARGET_OBJECTS:objects>)
+  add_library(${library} ${kind} $<TARGET_OBJECTS:objects> ${cuda_runtime})
   target_include_directories(${library} PUBLIC include)
   target_link_libraries(${library} PRIVATE ${dependencies})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME motifscan LINKER_LANGUAGE C)
 endforeach()
 set_target_properties(motifscan_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_options(motifscan_shared PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(motifscan_shared PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
 
 # What the command, the tests and the benchmark link: the library with its internals.
 add_library(internals INTERFACE)
@@ -111,7 +115,12 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(motifscan ${cli_sources})
 target_link_libraries(motifscan PRIVATE internals)
 
+add_subdirectory(tools/packaging)
+if(SKBUILD)
+  return()
+endif()
 add_subdirectory(tools/benchmark)
+add_subdirectory(tools/octave)
 
 if(MOTIFSCAN_TESTS)
   pkg_check_modules(CHECK IMPORTED_TARGET check>=0.13)

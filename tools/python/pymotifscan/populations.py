@@ -1,0 +1,163 @@
+"""The forms in which a population of matrices comes."""
+
+import ctypes
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import REALS, element_strides, usable
+from ._calls import PathName, Settings, call
+from ._native import library
+from .errors import ArgumentError
+from .motifs import Motif, motif_set
+
+_SIZE = ctypes.sizeof(_native.Population)
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Matrices of different widths: the i-th is genes[i, : widths[i]]."""
+
+    genes: NDArray[Any]
+    widths: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.widths)
+
+    def __getitem__(self, index: int) -> NDArray[Any]:
+        return self.genes[index, : self.widths[index]]
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        return (self[index] for index in range(len(self)))
+
+
+class Prepared:
+    """Matrices that keep their score tables from call to call, for when the sequences are what changes.
+
+    Motifs become theta as in the commands: with a pseudocount, shared out as the background.
+    """
+
+    def __init__(
+        self,
+        genes: "ArrayLike | Population | Sequence[Motif]",
+        *,
+        logits: bool = False,
+        pseudocount: float = 0.1,
+        background: PathName = "uniform",
+        strands: int = 2,
+    ) -> None:
+        self._state = {
+            "logits": logits,
+            "pseudocount": pseudocount,
+            "background": background,
+            "strands": strands,
+        }
+        self._pointer = ctypes.c_void_p()
+        self._genes: object
+        if isinstance(genes, list | tuple) and genes and all(isinstance(each, Motif) for each in genes):
+            motifs: list[Any] = list(genes)
+            self._genes = [Motif(motif.counts.copy(), motif.id, motif.name) for motif in motifs]
+            self._prepare_motifs(motifs, pseudocount, Settings("cpu", background, strands))
+            count, widest = len(motifs), max(motif.width for motif in motifs)
+        else:
+            batch = describe_genes(genes, logits)
+            call(library.motifscan_prepare, ctypes.byref(batch.struct), ctypes.byref(self._pointer))
+            array, widths = batch.memory
+            self._genes = array.copy() if widths is None else Population(array.copy(), widths.copy())
+            count, widest = batch.candidates, batch.widest
+        weakref.finalize(self, library.motifscan_prepared_free, self._pointer)
+        struct = _native.Population(size=_SIZE, prepared=self._pointer)
+        self._batch = GeneBatch(struct, count, widest, None, threading.Lock())
+
+    def _prepare_motifs(self, motifs: Sequence[Motif], pseudocount: float, settings: Settings) -> None:
+        handle = ctypes.c_void_p()
+        settings.call(library.motifscan_create, ctypes.byref(settings.struct), ctypes.byref(handle))
+        try:
+            with motif_set(motifs) as pointer:
+                call(
+                    library.motifscan_prepare_motifs,
+                    handle,
+                    pointer,
+                    pseudocount,
+                    ctypes.byref(self._pointer),
+                )
+        finally:
+            library.motifscan_free(handle)
+
+    def __len__(self) -> int:
+        return self._batch.candidates
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"genes": self._genes, **self._state}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Prepared.__init__(self, **state)
+
+
+Genes = ArrayLike | Population | Prepared | Sequence[Motif]
+
+
+class GeneBatch(NamedTuple):
+    struct: _native.Population
+    candidates: int
+    widest: int
+    memory: Any  # that the struct points into
+    lock: AbstractContextManager[Any] = nullcontext()
+
+
+def _pad(matrices: Sequence[Any]) -> Population:
+    arrays = [usable(matrix) for matrix in matrices]
+    if any(array.ndim != 2 or array.shape[1] != 4 for array in arrays):
+        raise ArgumentError("matrices of different widths must each have the shape (width, 4)")
+    genes = np.zeros((len(arrays), max(map(len, arrays)), 4))
+    for row, array in zip(genes, arrays, strict=True):
+        row[: len(array)] = array
+    return Population(genes, np.array([len(array) for array in arrays], "i4"))
+
+
+def _as_block(genes: Any) -> NDArray[Any]:
+    """With the shape (candidates, width, 4)."""
+    array = usable(genes)
+    if array.shape == (0,):
+        return array.reshape(0, 1, 4)
+    if array.ndim == 3 and array.shape[2] == 4:
+        return array
+    if array.ndim == 2 and array.shape[1] == 4:
+        return array[None]
+    if array.ndim in (1, 2) and array.shape[-1] % 4 == 0:
+        return array.reshape(len(array) if array.ndim == 2 else 1, array.shape[-1] // 4, 4)
+    raise ArgumentError(
+        f"genes have the shape (candidates, width, 4) or (candidates, 4 * width), not {array.shape}"
+    )
+
+
+def describe_genes(genes: Genes, logits: bool) -> GeneBatch:
+    if isinstance(genes, Prepared):
+        if logits:
+            raise ArgumentError("say that genes are logits when they are prepared")
+        return genes._batch
+    if isinstance(genes, list | tuple) and len({len(g) if hasattr(g, "__len__") else 0 for g in genes}) > 1:
+        genes = _pad(genes)
+    widths = np.ascontiguousarray(genes.widths, "i4") if isinstance(genes, Population) else None
+    array = _as_block(genes.genes if isinstance(genes, Population) else genes)
+    count, widest, _ = array.shape
+    if widths is not None and (widths.shape != (count,) or (widths > widest).any()):
+        raise ArgumentError("a Population needs one width for each candidate, within its genes")
+    struct = _native.Population(
+        _SIZE,
+        array.ctypes.data,
+        REALS[array.dtype],
+        bool(logits),
+        count,
+        *element_strides(array),
+        None if widths is None else widths.ctypes.data,
+        min(widest, 1 << 30),
+    )
+    return GeneBatch(struct, count, widest, (array, widths))
