@@ -9,14 +9,15 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+import batches  # noqa: E402
+import bindings  # noqa: E402
 import discovering  # noqa: E402
 import scanning  # noqa: E402
 import scoring  # noqa: E402
 from harness import HERE, Bench, Missing  # noqa: E402
 
-PARTS = {
-    part.__name__.replace("_", "-"): part for part in (*scoring.PARTS, *scanning.PARTS, *discovering.PARTS)
-}
+MODULES = (scoring, bindings, scanning, discovering, batches)
+PARTS = {part.__name__.replace("_", "-"): part for module in MODULES for part in module.PARTS}
 EXAMPLES = Path("/usr/share/doc")
 
 
