@@ -42,7 +42,7 @@ static ms_status refuse_byte(const ms_fasta *fasta, int byte, ms_error *error)
 }
 
 /* Passes blank lines, comments and spaces, and gives what starts the next line that has content. */
-static ms_status pass_filler(ms_cursor *cursor, int *next, ms_error *error)
+static ms_status pass_any_filler(ms_cursor *cursor, int *next, ms_error *error)
 {
     for (;;) {
         MS_TRY(ms_cursor_peek(cursor, next, error));
@@ -59,8 +59,21 @@ static ms_status pass_filler(ms_cursor *cursor, int *next, ms_error *error)
     }
 }
 
+/* The usual filler is one LF or nothing, and files of short records have much of it. */
+static inline ms_status pass_filler(ms_cursor *cursor, int *next, ms_error *error)
+{
+    if (cursor->end - cursor->at < 2)
+        return pass_any_filler(cursor, next, error);
+    const bool line_ends = cursor->at[0] == '\n';
+    cursor->at += line_ends;
+    cursor->line += line_ends;
+    *next = cursor->at[0];
+    return *next >= '>' && *next <= 'z' ? MS_OK : pass_any_filler(cursor, next, error);
+}
+
 /* Takes one byte of a sequence line, whatever it is. */
-static ms_status encode_byte(ms_fasta *fasta, bool as_letter, uint8_t **codes, ms_error *error)
+static inline ms_status encode_byte(ms_fasta *fasta, bool as_letter, uint8_t **codes,
+                                    ms_error *error)
 {
     int byte;
     MS_TRY(ms_cursor_peek(&fasta->cursor, &byte, error));
@@ -121,7 +134,7 @@ static ms_status pass_qualities(ms_fasta *fasta, int64_t bases, ms_error *error)
 }
 
 /* Moves to the next line of bases, or ends the record, which has so many bases by now. */
-static ms_status start_line(ms_fasta *fasta, int64_t bases, ms_error *error)
+static inline ms_status start_line(ms_fasta *fasta, int64_t bases, ms_error *error)
 {
     int byte;
     MS_TRY(pass_filler(&fasta->cursor, &byte, error));

@@ -107,7 +107,7 @@ static bool is_fresh(const char *path, const char *ending)
     char name[PATH_MAX];
     return snprintf(name, sizeof name, "%s%s", path, ending) < (int)sizeof name &&
            stat(path, &fasta) == 0 && stat(name, &companion) == 0 && S_ISREG(fasta.st_mode) &&
-           companion.st_mtime >= fasta.st_mtime;
+           S_ISREG(companion.st_mode) && companion.st_mtime >= fasta.st_mtime;
 }
 
 static bool can_seek(BGZF *file, const char *path)
@@ -130,6 +130,18 @@ static ms_status check_index(ms_fasta_index *index, BGZF *file, bool *sound, ms_
     return status;
 }
 
+/* htslib knows no byte order marks or CR line ends, and may find other names than we did. */
+static faidx_t *load(const ms_fasta_index *index)
+{
+    faidx_t *handle = fai_load3(index->path.at, NULL, NULL, 0);
+    for (int64_t i = 0; handle && i < index->lengths.count; i++)
+        if (!faidx_has_seq(handle, ms_name(&index->names, i))) {
+            fai_destroy(handle);
+            return NULL;
+        }
+    return handle;
+}
+
 ms_status ms_fasta_index_open(ms_fasta_index *index, const char *path, ms_error *error)
 {
     *index = (ms_fasta_index){0};
@@ -146,7 +158,7 @@ ms_status ms_fasta_index_open(ms_fasta_index *index, const char *path, ms_error 
         can_seek(file, index->path.at) ? check_index(index, file, &sound, error) : MS_OK;
     bgzf_close(file);
     if (sound)
-        index->handle = fai_load3(index->path.at, NULL, NULL, 0);
+        index->handle = load(index);
     return status;
 }
 

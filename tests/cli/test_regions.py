@@ -212,6 +212,18 @@ def test_a_stale_index_is_not_believed(inputs, records, line):
         assert rows("scan", *inputs, *LOOSE, *flags) == rows("scan", inputs[0], "copy.fa", *LOOSE, *flags)
 
 
+@pytest.mark.parametrize(
+    ("line_end", "encoding"), [("\n", "utf-8-sig"), ("\r", "utf-8"), ("\r\n", "utf-8"), ("\n", "utf-16")]
+)
+def test_an_index_that_was_saved_another_way_gives_the_right_bases(inputs, line_end, encoding):
+    line = "scan", *inputs, *LOOSE, "--regions", write("a.bed", BED)
+    expected = rows(*line)
+    write_index(inputs[1])
+    index = Path(inputs[1] + ".fai")
+    index.write_bytes(index.read_text().replace("\n", line_end).encode(encoding))
+    assert rows(*line) == expected
+
+
 def test_a_sound_index_spares_reading_the_rest(inputs):
     """The damage lies outside every region, where only streaming would meet it."""
     expected = rows("scan", *inputs, *LOOSE, "--regions", write("a.bed", BED))

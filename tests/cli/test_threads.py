@@ -37,6 +37,11 @@ def test_reading_ahead_and_inflating():
     expected = output(*line, write("a.fa", text), "-t", 1)
     assert expected.count(b"\n") > 200
     assert output(*line, "a.fa", "-t", 12) == expected
+    qualities = b"\n+\n" + b"A" * len(bases)
+    assert (
+        output(*line, write("a.fq", b"@a\n" + bases + qualities + b"\n>b\n" + bases[:900_000]), "-t", 12)
+        == expected
+    )
     assert output(*line, write("a.gz", b"".join(bgzf_blocks(text[:400_000]))), "-t", 3) in expected
     assert "a.fa:5: digit" in refusal(1, *line, write("a.fa", text + b"7\n" + bases), "-t", 12)
 
