@@ -60,6 +60,12 @@ static bool is_unmarked_utf16(const uint8_t *first, int64_t count)
     return true;
 }
 
+bool ms_starts_twobit(const uint8_t *first, int64_t count)
+{
+    return count >= 4 &&
+           (memcmp(first, "\x1a\x41\x27\x43", 4) == 0 || memcmp(first, "\x43\x27\x41\x1a", 4) == 0);
+}
+
 ms_status ms_refuse_foreign(const char *name, const uint8_t *first, int64_t count, ms_error *error)
 {
     for (int i = 0; i < MS_COUNT_OF(SIGNS); i++)

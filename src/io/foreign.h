@@ -11,4 +11,7 @@ enum { MS_TELLING_BYTES = 265 };
  * inflating and decoding. */
 ms_status ms_refuse_foreign(const char *name, const uint8_t *first, int64_t count, ms_error *error);
 
+/* Whether they are those of a .2bit file, which is foreign to all parsers but that of sequences. */
+bool ms_starts_twobit(const uint8_t *first, int64_t count);
+
 #endif

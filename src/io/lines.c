@@ -1,5 +1,7 @@
 #include "io/lines.h"
 
+#include "io/foreign.h"
+
 #include <errno.h>
 #include <locale.h>
 #include <math.h>
@@ -15,6 +17,9 @@ ms_status ms_lines_open_origin(ms_lines *lines, const ms_origin *origin, const m
 {
     *lines = (ms_lines){0};
     MS_TRY(ms_cursor_open(&lines->cursor, origin, 1, warner, error));
+    if (ms_starts_twobit(lines->cursor.at, lines->cursor.end - lines->cursor.at))
+        return MS_FAIL(error, INPUT, "%s: this is a .2bit file; motifs come first, then sequences",
+                       lines->cursor.name);
     return ms_lines_next(lines, error);
 }
 

@@ -211,6 +211,8 @@ static ms_status refuse_start(ms_fasta *fasta, int byte, ms_error *error)
         hint = "this is a VCF file, and sequences are needed here";
     else if (strchr(text, '\t'))
         hint = "is this a table of regions or of a motif? Sequences are needed here";
+    else if (strpbrk(text, " #:,0123456789"))
+        hint = "is a '>' missing, or is this a motif file? Motifs come first, then sequences";
     return MS_FAIL(error, INPUT, "%s:%lld: text before the first header; %s", name, line, hint);
 }
 

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NAME = 3, STRAND = 5, SUMMIT = 9, NARROW_PEAK_FIELDS = 10, MOST_FIELDS = 11 };
+typedef enum { SEQUENCE, START, END, NAME, STRAND, ROLES } role;
+
+enum { SUMMIT = 9, NARROW_PEAK_FIELDS = 10, MOST_FIELDS = 32, ABSENT = MOST_FIELDS };
 
 static const int64_t FARTHEST = (int64_t)1 << 60;
 
@@ -15,10 +17,15 @@ typedef struct {
     ms_lines lines;
     int64_t center;
     const ms_warner *warner;
-    int strand_column;
+    int columns[ROLES];
     char *fields[MOST_FIELDS]; /* of the current line */
     int count;
 } parser;
+
+static const char *field_of(const parser *self, role wanted)
+{
+    return self->columns[wanted] < self->count ? self->fields[self->columns[wanted]] : "";
+}
 
 static bool is_remark(const char *line)
 {
@@ -37,32 +44,58 @@ static bool is_heading(const parser *self)
     return true;
 }
 
-/* Bioconductor's tables have a width in the fourth column, and MACS's a length. */
+/* The heading's first column that has one of the titles, or ABSENT. */
+static int find_column(const parser *self, const char *const *titles)
+{
+    for (int column = 0; column < self->count; column++)
+        for (const char *const *title = titles; *title; title++)
+            if (strcasecmp(self->fields[column], *title) == 0)
+                return column;
+    return ABSENT;
+}
+
+/* A heading places the columns that it names. The rest stay where BED has them, if that is free. */
 static void take_heading(parser *self)
 {
-    for (int column = NAME; column < self->count; column++)
-        if (strcasecmp(self->fields[column], "strand") == 0)
-            self->strand_column = column;
-    const char *fourth = self->count > NAME ? self->fields[NAME] : "";
-    if (strcmp(fourth, "width") == 0 || strcmp(fourth, "length") == 0)
+    static const char *const titles[ROLES][6] = {
+        {"chrom", "chr", "chromosome", "seqnames", "sequence"},
+        {"start", "chromStart"},
+        {"end", "chromEnd", "stop"},
+        {"name"},
+        {"strand"}};
+    int named[ROLES];
+    for (role each = 0; each < ROLES; each++) {
+        named[each] = find_column(self, titles[each]);
+        for (role other = 0; other < ROLES; other++)
+            if (self->columns[other] == named[each])
+                self->columns[other] = ABSENT;
+    }
+    for (role each = 0; each < ROLES; each++)
+        if (named[each] != ABSENT)
+            self->columns[each] = named[each];
+    /* Bioconductor's tables have a width, and MACS's a length. */
+    const int size = find_column(self, (const char *const[]){"width", "length", NULL});
+    if (size != ABSENT)
         ms_warn(self->warner,
                 "%s:%lld: tables with a '%s' often count from 1, but starts are read as BED's, "
                 "which count from 0",
-                self->regions->file, (long long)self->lines.number, fourth);
+                self->regions->file, (long long)self->lines.number, self->fields[size]);
+    if (size == self->columns[NAME])
+        self->columns[NAME] = ABSENT;
 }
 
-static ms_status parse_coordinate(const parser *self, int column, int64_t *value, ms_error *error)
+static ms_status parse_coordinate(const parser *self, role edge, int64_t *value, ms_error *error)
 {
-    const char *role = column == 1 ? "start" : "end", *field = self->fields[column];
+    const char *which = edge == START ? "start" : "end", *field = field_of(self, edge);
     const ms_wholeness kind = ms_parse_whole(field, value);
     if (kind == MS_PERHAPS_ROUNDED)
         return MS_FAIL_LINE(&self->lines, error,
-                            "the %s, '%.40s', may have been rounded; write all of its digits", role,
-                            field);
+                            "the %s, '%.40s', may have been rounded; write all of its digits",
+                            which, field);
     if (kind == MS_NOT_WHOLE)
         return MS_FAIL_LINE(&self->lines, error,
                             "expected the %s in column %d, as a whole number, but found '%.40s'",
-                            role, column + 1, field);
+                            which, self->columns[edge] + 1, field);
     return MS_OK;
 }
 
@@ -74,8 +107,13 @@ static ms_status parse_interval(const parser *self, ms_region *region, ms_error 
             "expected a sequence name, a start and an end, but found only '%.40s%s%.40s'; "
             "a remark starts with '#'",
             self->fields[0], self->count > 1 ? " " : "", self->count > 1 ? self->fields[1] : "");
-    MS_TRY(parse_coordinate(self, 1, &region->start, error));
-    MS_TRY(parse_coordinate(self, 2, &region->end, error));
+    if (self->columns[SEQUENCE] == ABSENT || self->columns[START] == ABSENT ||
+        self->columns[END] == ABSENT)
+        return MS_FAIL_LINE(&self->lines, error,
+                            "the heading is not in BED's order, so it must name the columns "
+                            "'chrom', 'start' and 'end'");
+    MS_TRY(parse_coordinate(self, START, &region->start, error));
+    MS_TRY(parse_coordinate(self, END, &region->end, error));
     if (region->start < 0 || region->end < region->start || region->end > FARTHEST)
         return MS_FAIL_LINE(&self->lines, error, "%lld to %lld is no interval: %s",
                             (long long)region->start, (long long)region->end,
@@ -108,14 +146,14 @@ static ms_status center_region(const parser *self, ms_region *region, ms_error *
 static ms_status add_label(const parser *self, const ms_region *region, ms_error *error)
 {
     ms_text *labels = &self->regions->labels;
-    const char *name = self->count > NAME && self->strand_column != NAME ? self->fields[NAME] : "";
-    if (strlen(name) > MS_MAX_NAME || strlen(self->fields[0]) > MS_MAX_NAME)
+    const char *name = field_of(self, NAME), *sequence = field_of(self, SEQUENCE);
+    if (strlen(name) > MS_MAX_NAME || strlen(sequence) > MS_MAX_NAME)
         return MS_FAIL_LINE(&self->lines, error, "the name is longer than the limit of 64 KB");
     if (*name && strcmp(name, ".") != 0)
         MS_TRY(ms_text_append(labels, name, (int64_t)strlen(name), error));
     else
-        MS_TRY(ms_text_printf(labels, error, "%s:%lld-%lld", self->fields[0],
-                              (long long)region->start, (long long)region->end));
+        MS_TRY(ms_text_printf(labels, error, "%s:%lld-%lld", sequence, (long long)region->start,
+                              (long long)region->end));
     labels->count++;
     return MS_OK;
 }
@@ -126,12 +164,13 @@ static ms_status parse_region(const parser *self, ms_error *error)
     ms_region region = {.line = self->lines.number, .label = regions->labels.count, .strand = '.'};
     MS_TRY(parse_interval(self, &region, error));
     MS_TRY(add_label(self, &region, error));
-    const char *strand = self->count > self->strand_column ? self->fields[self->strand_column] : "";
+    const char *strand = field_of(self, STRAND);
     if (strcmp(strand, "+") == 0 || strcmp(strand, "-") == 0)
         region.strand = strand[0];
     if (self->center > 0)
         MS_TRY(center_region(self, &region, error));
-    MS_TRY(ms_names_add(&regions->chromosomes, self->fields[0], &region.chromosome, error));
+    MS_TRY(
+        ms_names_add(&regions->chromosomes, field_of(self, SEQUENCE), &region.chromosome, error));
     MS_TRY_APPEND(regions->list, region, error);
     return MS_OK;
 }
@@ -157,7 +196,8 @@ ms_status ms_regions_read(ms_regions *regions, const ms_origin *origin, int64_t 
                           const ms_warner *warner, ms_error *error)
 {
     *regions = (ms_regions){.file = ms_display_name(origin->path)};
-    parser self = {.regions = regions, .center = center, .warner = warner, .strand_column = STRAND};
+    parser self = {
+        .regions = regions, .center = center, .warner = warner, .columns = {0, 1, 2, 3, 5}};
     ms_status status = ms_lines_open_origin(&self.lines, origin, warner, error);
     if (status == MS_OK)
         status = parse_regions(&self, error);

@@ -5,6 +5,7 @@
 #include "sequence/twobit.h"
 
 #include "io/file.h"
+#include "io/foreign.h"
 #include "sequence/bases.h"
 
 #include <string.h>
@@ -42,9 +43,8 @@ struct ms_twobit {
 
 bool ms_twobit_comes(const ms_cursor *cursor)
 {
-    return cursor->end - cursor->at >= WORD && cursor->at == cursor->buffer && !cursor->decoder &&
-           (memcmp(cursor->at, "\x1a\x41\x27\x43", WORD) == 0 ||
-            memcmp(cursor->at, "\x43\x27\x41\x1a", WORD) == 0);
+    return cursor->at == cursor->buffer && !cursor->decoder &&
+           ms_starts_twobit(cursor->at, cursor->end - cursor->at);
 }
 
 static ms_status fail_truncated(const ms_twobit *file, ms_error *error)

@@ -130,6 +130,8 @@ def test_center_takes_the_summit_or_the_middle_and_stops_at_the_ends(inputs):
         gzip.compress(BED.encode()),
         BED.replace("\t", ",") + ",,,\n",
         BED.replace("\t", "; "),
+        "End,x,Start,chr,name,score,strand\n"
+        + "".join(",".join([end, "0", start, name, *rest]) + "\n" for name, start, end, *rest in LINES),
         "".join(" ".join(f'"{field}"' for field in line) + "\n" for line in LINES),
         BED.replace("70000", "7e4").replace("1500", "1500.0").replace("90000", "9.0000E+04"),
     ],
@@ -178,6 +180,11 @@ def test_quoted_names_keep_their_separators_and_lose_their_tabs(inputs):
         '5" end',
         '"a"b, c;d',
     ]
+
+
+def test_a_heading_in_another_order_must_name_its_columns(inputs):
+    table = write("a.tsv", "start end contig\n0 9 s0\n")
+    assert "must name the columns 'chrom'" in refusal(1, "scan", *inputs, "--regions", table)
 
 
 def test_a_heading_places_the_strand_and_warns_of_counting_from_one():

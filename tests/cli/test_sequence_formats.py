@@ -157,6 +157,7 @@ BROKEN = [
     ("LOCUS       AB000001\n", "a:1: text before the first header; is this a GenBank"),
     ("\nACGT\n", "a:2: text before the first header; is a line like '>name' missing?"),
     ("MEME version 4\n", "Motifs come first"),
+    ("AC  M00001\nXX\n", "Motifs come first"),
     ("chr1\t0\t9\n", "a table of regions"),
     ("##fileformat=VCFv4.2\n", "this is a VCF file"),
     (gzip.compress(b""), "the file is empty"),
@@ -175,6 +176,12 @@ BROKEN = [
 def test_a_broken_file_is_refused_with_the_place_and_the_cause(content, message):
     assert message in refusal(1, "scan", write("m", WORD), write("a", content), "-o", "hits.tsv")
     assert not Path("hits.tsv").exists()
+
+
+@pytest.mark.parametrize("form", [as_fasta, as_fastq, as_twobit])
+def test_motifs_and_sequences_the_wrong_way_round_are_told_so(form):
+    sequences = write("a", form({"a": "ACGTACGT"}))
+    assert "motifs come first" in refusal(1, "scan", sequences, write("m", WORD))
 
 
 def test_an_index_does_not_let_a_protein_through():
