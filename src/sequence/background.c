@@ -159,12 +159,12 @@ ms_status ms_background_lay_terms(const ms_background *background, ms_context co
     return MS_OK;
 }
 
-static double row_value(const void *row, motifscan_real type, int64_t i)
+static double row_value(const void *row, motifscan_type type, int64_t i)
 {
     return type == MOTIFSCAN_FLOAT ? ((const float *)row)[i] : ((const double *)row)[i];
 }
 
-static ms_status check_rows(const void *const *rows, motifscan_real type,
+static ms_status check_rows(const void *const *rows, motifscan_type type,
                             const ms_sequences *sequences, ms_error *error)
 {
     for (int64_t record = 0; record < ms_record_count(sequences); record++) {
@@ -182,7 +182,7 @@ static ms_status check_rows(const void *const *rows, motifscan_real type,
     return MS_OK;
 }
 
-ms_status ms_background_lay_rows(const void *const *rows, motifscan_real type,
+ms_status ms_background_lay_rows(const void *const *rows, motifscan_type type,
                                  ms_sequences *sequences, ms_error *error)
 {
     MS_TRY(check_rows(rows, type, sequences, error));

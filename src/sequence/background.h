@@ -66,7 +66,7 @@ ms_status ms_background_lay_terms(const ms_background *background, ms_context co
                                   ms_sequences *sequences, ms_error *error);
 
 /* Fills both from a caller's own b, one row for each record, against a uniform b0. */
-ms_status ms_background_lay_rows(const void *const *rows, motifscan_real type,
+ms_status ms_background_lay_rows(const void *const *rows, motifscan_type type,
                                  ms_sequences *sequences, ms_error *error);
 
 #endif
