@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-enum { MOST_MOTIFS = 100, LARGEST_POPULATION = 10000, NARROWEST = 3 };
-
 #define DEFAULT_FOLDER "motifscan_out"
 
 typedef struct {
@@ -28,10 +26,10 @@ static ms_status set_widths(const ms_flag *flag, const char *value, ms_error *er
         *dash = '\0';
     int64_t narrowest, widest;
     if (!ms_parse_integer(copy, &narrowest) || !ms_parse_integer(dash ? dash + 1 : copy, &widest) ||
-        narrowest < NARROWEST || narrowest > widest || widest > MS_MAX_WIDTH)
+        narrowest < MS_NARROWEST || narrowest > widest || widest > MS_MAX_WIDTH)
         return MS_FAIL(error, ARGUMENT,
                        "--width takes W or MIN-MAX, from %d to %d, such as 8-20, not '%.40s'",
-                       NARROWEST, MS_MAX_WIDTH, value);
+                       MS_NARROWEST, MS_MAX_WIDTH, value);
     search->narrowest = (int)narrowest;
     search->widest = (int)widest;
     return MS_OK;
@@ -45,7 +43,7 @@ static void add_flags(ms_syntax *syntax, discover_call *call)
         {"output", 'o', "FOLDER", "where the results go (default " DEFAULT_FOLDER ")",
             ms_set_text, (void *)&call->common.job.output, 0, 0},
         {"motifs", 0, "N", "how many to find (default 3)",
-            ms_set_int, &call->motifs, 1, MOST_MOTIFS},
+            ms_set_int, &call->motifs, 1, MS_MOST_DISCOVERED},
         {"width", 0, "W|MIN-MAX", "default 6-30, and the data choose",
             set_widths, &options->search, 0, 0},
         {"control", 0, "FILE", "sequences to compare against (default: shuffles)",
@@ -66,9 +64,9 @@ static void add_flags(ms_syntax *syntax, discover_call *call)
         {"init", 0, "words|random", "the first population (default: enriched words)",
             ms_set_choice, &call->init, 0, 0},
         {"population", 0, "P", "matrices in a generation (default 32)",
-            ms_set_int, &options->search.population, 2, LARGEST_POPULATION},
+            ms_set_int, &options->search.population, 2, MS_LARGEST_POPULATION},
         {"generations", 0, "G", "exactly so many for each motif (default: until converged)",
-            ms_set_int64, &options->search.generations, 0, 1e6},
+            ms_set_int64, &options->search.generations, 0, MS_MOST_FIXED_GENERATIONS},
         {"operators", 0, "all|genetic|local", "leave out the local step, or evolution (default all)",
             ms_set_choice, &call->operators, 0, 0},
     };

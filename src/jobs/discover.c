@@ -8,7 +8,6 @@
 #include "motif/read.h"
 #include "report/findings.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 enum { MOTIFS, SITES, GENERATIONS, SUMMARY, REPORT, FILES };
@@ -147,18 +146,8 @@ static ms_status read_sequences(discover_job *self, ms_error *error)
 
 static ms_status describe_motif(discover_job *self, int64_t index, ms_error *error)
 {
-    const ms_finding *finding = &self->discovery.findings.at[index];
-    const int width = finding->motif.width;
-    ms_column counts[MS_MAX_WIDTH];
-    char id[32], consensus[MS_MAX_WIDTH + 1];
-    for (int i = 0; i < 4 * width; i++)
-        counts[i / 4][i % 4] =
-            finding->motif.theta[i / 4][i % 4] * (double)MS_MAX(finding->motif.sites, 1);
-    ms_motif_consensus(&(ms_motif){.width = width, .counts = counts}, consensus);
-    for (char *letter = consensus; self->options.rna && (letter = strchr(letter, 'T'));)
-        *letter = 'U';
-    snprintf(id, sizeof id, "motif-%lld", (long long)index + 1);
-    MS_TRY(ms_motifs_add(&self->motifs, id, consensus, (const double *)counts, width, error));
+    MS_TRY(
+        ms_discovery_add_motif(&self->discovery, index, self->options.rna, &self->motifs, error));
     self->matches[index] =
         ms_motifs_closest(&self->motifs.at[index], &self->library, self->options.rna ? 1 : 2);
     return MS_OK;

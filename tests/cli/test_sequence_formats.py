@@ -54,6 +54,27 @@ def test_every_format_reads_as_the_fasta_file(form):
         assert output(*line, write("a.gz", b"".join(bgzf_blocks(content))), "-t", 2) == expected
 
 
+def test_the_other_commands_read_every_format():
+    vcf = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+    write("a.vcf", vcf + "".join(f"gaps\t{8 + 24 * i}\t.\tA\tC\t.\t.\t.\n" for i in range(20)))
+    regions = "--regions", write("a.bed", "".join(f"s3 {i}00 {i}60\n" for i in range(1, 50)))
+    quick = "--motifs=1", "--width=5", "--generations=0", "--fitness=discriminative", "--known=none"
+    results = []
+    for content in (as_fasta(RECORDS), FORMS["fastq in UTF-16"], FORMS["long big-endian 2bit"]):
+        motif, sequences = write("m", WORD), write("a", content)
+        output("discover", sequences, *regions, *quick, "-o", "out")
+        results.append(
+            [
+                Path("out/motifs.meme").read_bytes(),
+                output("enrich", some_motifs(80), sequences, *regions),
+                output("variants", motif, sequences, "a.vcf", "--p-value", 0.004),
+                call("fimo", "--text", "--thresh", 0.01, motif, sequences).stdout,
+            ]
+        )
+    assert min(result.count(b"\n") for result in results[0]) > 10
+    assert results[2] == results[1] == results[0]
+
+
 def test_a_2bit_record_may_lie_past_4_gb():
     head, rest = as_twobit({"far": "GGAACGT"}, version=1, gap=5 << 30)
     with Path("a.2bit").open("wb") as file:

@@ -121,6 +121,34 @@ TEST(a_2bit_file_has_its_masked_letters_in_lower_case)
     free(text.at);
 }
 
+static int add_starts(void *sum, const motifscan_hit *hits, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        *(int64_t *)sum += hits[i].start;
+    return 0;
+}
+
+/* The files have CAGT at 2, at 5 and at 1. */
+TEST(the_library_reads_every_format)
+{
+    static const char utf16[] = "\xfe\xff\0>\0u\0\r\0G\0C\0A\0G\0T";
+    const char *paths[] = {test_write_text("a.fq", "@q\nTTCAGT\n+\nIIIIII\n"),
+                           test_write("a.2bit", TWOBIT, sizeof TWOBIT - 1),
+                           test_write("a.fa", utf16, sizeof utf16 - 1)};
+    int64_t sum = 0;
+    motifscan_motifs *motifs;
+    motifscan_scan_options scan;
+    motifscan_scan_options_init(&scan, sizeof scan);
+    scan.threshold = 0.004;
+    scan.on_hits = add_starts;
+    scan.context = &sum;
+    OK(motifscan_motifs_create(&motifs, &test_error));
+    OK(motifscan_motifs_add_file(motifs, "CAGT", NULL, NULL, &test_error));
+    OK(motifscan_scan(motifs, paths, MS_COUNT_OF(paths), NULL, &scan, &test_error));
+    ck_assert_int_eq(sum, 2 + 5 + 1);
+    motifscan_motifs_free(motifs);
+}
+
 TEST(gzip_2bit_and_fastq_that_are_cut_anywhere_are_refused)
 {
     static const char fastq[] = "@a\nACGT\nAC\n+\nIIII\nII";
