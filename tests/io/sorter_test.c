@@ -51,9 +51,11 @@ TEST_RUNS(records_come_in_stable_order_whatever_the_memory, 4)
     OK(ms_sorter_create(memories[run], &sorter, &test_error));
     for (int32_t number = 0; number < RECORDS; number++) {
         char bytes[LONGEST + sizeof number];
-        self.keys[number] = (ms_sort_key){{ms_random_bits(&random) >> 60 << 60,
-                                           ms_random_below(&random, 8), ms_random_below(&random, 8)}};
-        OK(ms_sorter_add(sorter, self.keys[number], bytes, fill_record(number, bytes), &test_error));
+        self.keys[number] =
+            (ms_sort_key){{ms_random_bits(&random) >> 60 << 60, ms_random_below(&random, 8),
+                           ms_random_below(&random, 8)}};
+        OK(ms_sorter_add(sorter, self.keys[number], bytes, fill_record(number, bytes),
+                         &test_error));
     }
     OK(ms_sorter_drain(sorter, check_record, &self, &test_error));
     ck_assert_int_eq(self.taken, RECORDS);

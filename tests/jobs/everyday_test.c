@@ -169,10 +169,11 @@ TEST(enrichment_comes_to_a_callback_that_can_cancel)
 {
     ms_motifs motifs = {0};
     listener self = {.most = 3};
-    ms_enrich_options options = {.job = loose_options(1),
-                                 .control = test_write_text("alike.fa", ">a\nGGGGGGG\n>b\nGGGGGGG\n>c\nGGGGGGG\n"),
-                                 .on_rows = check_enrichment,
-                                 .context = &self};
+    ms_enrich_options options = {
+        .job = loose_options(1),
+        .control = test_write_text("alike.fa", ">a\nGGGGGGG\n>b\nGGGGGGG\n>c\nGGGGGGG\n"),
+        .on_rows = check_enrichment,
+        .context = &self};
     write_inputs(3, &motifs);
     OK(ms_job_enrich(&options, &motifs, NULL, &test_error));
     ck_assert_int_eq(self.rows, 2);
@@ -195,10 +196,12 @@ TEST_RUNS(cached_p_values_are_the_whole_tail_s_whatever_the_room, 3)
     OK(ms_tail_to_depth(&whole, tables.matrices.cells, 9, b0, INT32_MAX, &test_error));
     OK(ms_tail_cache_create(&tables.matrices, b0, rooms[run], &cache, &test_error));
     for (int i = 1; i <= 100; i++) {
-        const int32_t depths[] = {(int32_t)ms_random_below(&random, whole.p_values.count * i / 100), -1};
+        const int32_t depths[] = {(int32_t)ms_random_below(&random, whole.p_values.count * i / 100),
+                                  -1};
         double p_values[2];
         OK(ms_tail_cache_look_up(cache, 0, depths, 2, p_values, &spare, &test_error));
-        EXPECT(p_values[0] == whole.p_values.at[depths[0]] && isnan(p_values[1]), "at %d", depths[0]);
+        EXPECT(p_values[0] == whole.p_values.at[depths[0]] && isnan(p_values[1]), "at %d",
+               depths[0]);
     }
     ms_tail_cache_free(cache);
     ms_tail_free(&whole);
@@ -214,7 +217,8 @@ TEST(fimo_s_numbers_are_printed_as_the_c_library_prints_them)
         const int digits = i % 2 ? 6 : 3;
         const double whole = (double)ms_random_below(&random, 1 << (1 + i % 23));
         const double near_decade = pow(10, i % 9 - 3) * (1 - pow(10, -1 - i % 7) / 2);
-        const double size = i % 5 == 0 ? near_decade : whole / (double)(1 + ms_random_below(&random, 400));
+        const double size =
+            i % 5 == 0 ? near_decade : whole / (double)(1 + ms_random_below(&random, 400));
         const double value = i % 3 ? size : -size;
         char own[2 * MS_SCRIBBLE], expected[MS_SCRIBBLE];
         *ms_put_general(own, value, digits) = '\0';
