@@ -74,7 +74,7 @@ def fasta(records, name="seqs.fa", line=60):
 
 
 def random_variants(records, count, seed):
-    """Substitutions, insertions and deletions, with up to three alleles, a third of them at a record's end."""
+    """Substitutions, insertions and deletions, with up to three alleles; a third lie at a record's end."""
     generator, variants = random.Random(seed), []
     for number in range(count):
         name, bases = generator.choice(list(records.items()))

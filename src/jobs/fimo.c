@@ -5,8 +5,6 @@
 #include "motif/read.h"
 #include "sequence/coordinates.h"
 
-#include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HITS_PER_BATCH = 1 << 18 };
@@ -109,25 +107,27 @@ static ms_status open_in_folder(ms_fimo_job *self, int file, ms_error *error)
         status = ms_job_check_output(&check, error);
     if (status == MS_OK && self->options->motif_path)
         status = ms_motifs_check_output(self->options->motif_path, path.at, error);
+    ms_output **output = &self->files[file].output;
     if (status == MS_OK)
-        status = ms_output_open(path.at, &self->files[file].output, error);
+        status = self->leader ? ms_output_open_beside(self->leader, path.at, output, error)
+                              : ms_output_open_in_folder(path.at, output, error);
+    self->leader = self->files[0].output;
     free(path.at);
     return status;
 }
 
-static ms_status open_files(ms_fimo_job *self, bool *made_folder, ms_error *error)
+static ms_status open_files(ms_fimo_job *self, ms_error *error)
 {
     const ms_fimo_options *options = self->options;
     MS_TRY(ms_sorter_create(MS_FIMO_SORTER_BYTES, &self->by_motif, error));
     if (options->mode != MS_FIMO_FOLDER) {
         const int file = options->mode == MS_FIMO_TEXT ? MS_FIMO_TSV : MS_FIMO_PEAKS;
         MS_TRY(ms_job_check_output(&options->job, error));
-        return ms_output_open(options->job.output, &self->files[file].output, error);
+        MS_TRY(ms_output_open(options->job.output, &self->leader, error));
+        self->files[file].output = self->leader;
+        return MS_OK;
     }
-    *made_folder = mkdir(options->folder, 0777) == 0;
-    if (!*made_folder && errno != EEXIST)
-        return MS_FAIL_ERRNO(error, options->folder, "create the folder");
-    if (!*made_folder && options->keep_folder)
+    if (options->keep_folder && access(options->folder, F_OK) == 0)
         return MS_FAIL(error, SYSTEM, "%s exists already; --oc would write over its results",
                        options->folder);
     for (int file = 0; file < MS_FIMO_FILES; file++)
@@ -135,16 +135,12 @@ static ms_status open_files(ms_fimo_job *self, bool *made_folder, ms_error *erro
     return ms_sorter_create(MS_FIMO_SORTER_BYTES, &self->by_p_value, error);
 }
 
-/* None appears until all are written. */
 static ms_status commit_files(ms_fimo_job *self, ms_error *error)
 {
     for (ms_fimo_file *file = self->files; file < self->files + MS_FIMO_FILES; file++)
         if (file->text.count > 0)
             MS_TRY(ms_output_write(file->output, file->text.at, file->text.count, error));
-    for (ms_fimo_file *file = self->files; file < self->files + MS_FIMO_FILES; file++)
-        if (file->output)
-            MS_TRY(ms_output_commit(file->output, error));
-    return MS_OK;
+    return ms_output_commit(self->leader, error);
 }
 
 /* ---- The whole job ---- */
@@ -187,10 +183,10 @@ static ms_status prepare_search(ms_fimo_job *self, ms_error *error)
                           ms_source_guess_bases(job->source), error);
 }
 
-static ms_status run(ms_fimo_job *self, const ms_motifs *motifs, bool *made_folder, ms_error *error)
+static ms_status run(ms_fimo_job *self, const ms_motifs *motifs, ms_error *error)
 {
     MS_TRY(open_job(self, motifs, error));
-    MS_TRY(open_files(self, made_folder, error));
+    MS_TRY(open_files(self, error));
     MS_TRY(prepare_search(self, error));
     MS_TRY(ms_job_run(&self->job, MS_NO_POSITIONS, work, self, error));
     MS_TRY(self->options->mode == MS_FIMO_TEXT ? ms_fimo_text_write(self, error)
@@ -202,14 +198,10 @@ ms_status ms_job_fimo(const ms_fimo_options *options, const ms_motifs *motifs,
                       ms_job_summary *summary, ms_error *error)
 {
     ms_fimo_job self = {.options = options};
-    bool made_folder = false;
-    const ms_status status = run(&self, motifs, &made_folder, error);
-    for (int file = 0; file < MS_FIMO_FILES; file++) {
-        ms_output_close(self.files[file].output);
+    const ms_status status = run(&self, motifs, error);
+    ms_output_close(self.leader);
+    for (int file = 0; file < MS_FIMO_FILES; file++)
         free(self.files[file].text.at);
-    }
-    if (status != MS_OK && made_folder)
-        rmdir(options->folder);
     ms_sorter_free(self.by_motif);
     ms_sorter_free(self.by_p_value);
     ms_row_motifs_free(&self.names);

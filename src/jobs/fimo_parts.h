@@ -32,6 +32,7 @@ typedef struct {
     ms_search search;
     ms_fimo_scores scores;
     ms_row_motifs names;
+    ms_output *leader; /* one of the files, which owns the others */
     ms_fimo_file files[MS_FIMO_FILES];
     ms_sorter *by_motif, *by_p_value;
     int64_t records; /* in earlier chunks */

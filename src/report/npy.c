@@ -30,7 +30,7 @@ static ms_status start_labels(ms_npy *npy, const char *path, const ms_motifs *mo
 {
     ms_text *text = &npy->text;
     MS_TRY(ms_text_printf(text, error, "%s.tsv", path));
-    MS_TRY(ms_output_open(text->at, &npy->labels, error));
+    MS_TRY(ms_output_open_beside(npy->array, text->at, &npy->labels, error));
     text->count = 0;
     MS_TRY(ms_text_printf(text, error, "#axis\tindex\tcount\tlabel\tstart\tend\tname\n"));
     for (int64_t i = 0; i < motifs->count; i++)
@@ -76,15 +76,11 @@ ms_status ms_npy_finish(ms_npy *npy, int64_t rows, ms_error *error)
     format_header(npy, rows, header);
     if (ms_npy_can_wait(npy->array))
         MS_TRY(ms_output_rewrite_start(npy->array, header, HEADER_BYTES, error));
-    if (!npy->labels)
-        return MS_OK;
-    MS_TRY(flush_labels(npy, error));
-    return ms_output_commit(npy->labels, error);
+    return npy->labels ? flush_labels(npy, error) : MS_OK;
 }
 
 void ms_npy_close(ms_npy *npy)
 {
-    ms_output_close(npy->labels);
     free(npy->text.at);
     *npy = (ms_npy){0};
 }

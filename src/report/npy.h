@@ -10,7 +10,7 @@ typedef struct {
     ms_output *array; /* not its own */
     int64_t motifs;
     int strands;       /* 0 for an array of two axes */
-    ms_output *labels; /* NULL unless the array is a file */
+    ms_output *labels; /* the array owns it; NULL unless that is a file */
     ms_text text;
 } ms_npy;
 
@@ -27,7 +27,7 @@ ms_status ms_npy_start(ms_npy *npy, ms_output *array, const char *path, int64_t 
 ms_status ms_npy_label(ms_npy *npy, int64_t first, int64_t count, const char *name, int64_t start,
                        int64_t end, const char *region, ms_error *error);
 
-/* Sets the number of rows, and commits the labels. The caller commits the array. */
+/* Sets the number of rows. The caller commits the array, and with it the labels. */
 ms_status ms_npy_finish(ms_npy *npy, int64_t rows, ms_error *error);
 void ms_npy_close(ms_npy *npy);
 

@@ -151,12 +151,20 @@ static ms_status split_line(ms_vcf *reader, ms_error *error)
     return MS_OK;
 }
 
+/* htslib drops the CR of a CRLF, and would take a file with CR alone for one line of header. */
 static ms_status next_line(ms_vcf *reader, ms_error *error)
 {
-    do
-        MS_TRY(check_read(reader, hts_getline(reader->file, KS_SEP_LINE, &reader->line), error));
-    while (!reader->ended && (reader->line.l == 0 || reader->line.s[0] == '#'));
-    return reader->ended ? MS_OK : split_line(reader, error);
+    kstring_t *line = &reader->line;
+    do {
+        MS_TRY(check_read(reader, hts_getline(reader->file, KS_SEP_LINE, line), error));
+        if (reader->ended)
+            return MS_OK;
+        if (line->l > 1 && memchr(line->s, '\r', line->l - 1))
+            return MS_FAIL(error, INPUT,
+                           "%s:%lld: a CR inside a line; VCF's lines end with LF or CRLF",
+                           reader->name, (long long)reader->variant.line);
+    } while (line->l == 0 || line->s[0] == '#');
+    return split_line(reader, error);
 }
 
 static ms_status next_record(ms_vcf *reader, ms_error *error)

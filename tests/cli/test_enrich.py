@@ -28,10 +28,20 @@ from helpers import (
     write,
 )
 
-COLUMNS = (
-    "motif name auroc fold_enrichment p_value q_value min_score "
-    "sequences_with_site sequences controls_with_site controls consensus"
-).split()
+COLUMNS = [
+    "motif",
+    "name",
+    "auroc",
+    "fold_enrichment",
+    "p_value",
+    "q_value",
+    "min_score",
+    "sequences_with_site",
+    "sequences",
+    "controls_with_site",
+    "controls",
+    "consensus",
+]
 
 
 def table(*arguments, **options):

@@ -25,9 +25,18 @@ from helpers import (
     write,
 )
 
-HEADER = (
-    "motif_id motif_alt_id sequence_name start stop strand score p-value q-value matched_sequence".split()
-)
+HEADER = [
+    "motif_id",
+    "motif_alt_id",
+    "sequence_name",
+    "start",
+    "stop",
+    "strand",
+    "score",
+    "p-value",
+    "q-value",
+    "matched_sequence",
+]
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
 FILES = ["best_site.narrowPeak", "fimo.gff", "fimo.tsv"]
 LOOSE = "--bfile", "--uniform--", "--thresh", 0.004
@@ -234,7 +243,7 @@ def test_the_gff_and_the_best_sites_go_by_motif_sequence_and_p_value(inputs):
 def test_q_values_can_be_the_threshold_or_be_left_out(inputs):
     arguments = "--thresh", 0.2, *inputs[1][2:]
     for folder, flags in (("all", []), ("strict", ["--qv-thresh"]), ("none", ["--no-qvalue"])):
-        output("fimo", "--oc", folder, *flags, *arguments)
+        output("fimo", "--oc", f"./{folder}/", *flags, *arguments)
     every, strict = read("all/fimo.tsv")[1:], read("strict/fimo.tsv")[1:]
     assert strict == [r for r in every if float(r[8]) <= 0.2] and 0 < len(strict) == len(
         read("strict/fimo.gff")
@@ -314,7 +323,7 @@ def test_a_failed_run_leaves_earlier_results_as_they_were():
         (2, "m", "takes MOTIFS SEQUENCES"),
         (1, "--bfile short m s", "no probability for T"),
         (1, "--bfile wrong m s", "wrong:2: expected a base"),
-        (1, "--oc absent/out m s", "cannot create the folder"),
+        (1, "--oc s/out m s", "s/out/fimo.tsv: cannot"),
     ],
 )
 def test_a_wrong_call_is_refused_and_leaves_no_folder(status, arguments, words):

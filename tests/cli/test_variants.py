@@ -2,7 +2,6 @@
 
 import gzip
 import math
-import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -106,12 +105,21 @@ def test_sites_are_lost_gained_and_kept():
 
 
 def test_the_header_is_there_without_rows():
-    assert (
-        output("variants", write("m", WORD), fasta({"c": "AACG"}), vcf([])).decode().split()
-        == (
-            "#sequence start end motif change strand id ref alt ref_score alt_score ref_p_value alt_p_value"
-        ).split()
-    )
+    assert output("variants", write("m", WORD), fasta({"c": "AACG"}), vcf([])).decode().split() == [
+        "#sequence",
+        "start",
+        "end",
+        "motif",
+        "change",
+        "strand",
+        "id",
+        "ref",
+        "alt",
+        "ref_score",
+        "alt_score",
+        "ref_p_value",
+        "alt_p_value",
+    ]
 
 
 def test_a_variant_on_a_masked_base_is_left_out():
@@ -233,6 +241,7 @@ START = "##fileformat=VCFv4.2\n"
         (START + f"chr1\t{2**63 - 1}\t.\tAA\tT\n", "is outside"),
         ("chr1\t2\t.\tA\tT\n", "starts with a line such as '##fileformat"),
         ('{"htsget": {"format": "VCF", "urls": []}}', "neither VCF nor BCF"),
+        (START.strip() + "\rchr1\t2\t.\tA\tT\r", "v:1: a CR inside a line"),
         (">chr1\nAACG\n", "the reference comes first"),
         (b"BZh91AY&SY" + bytes(30), "not gzip or BGZF"),
         ("", "empty"),

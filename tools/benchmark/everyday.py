@@ -4,8 +4,10 @@ import importlib.util
 import random
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from harness import JASPAR, Bench, Missing, Word, measure, print_table, version
 
@@ -13,6 +15,15 @@ E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta
 ONE_CORE: list[Word] = ["--device", "cpu", "-t", 1]
 SAMPLE_STEP = 44
 PEAKS, PEAK_LENGTH = 5000, 100
+
+
+Result = TypeVar("Result")
+
+
+def apart(function: Callable[..., Result], *arguments: Path | int) -> Result:
+    """Runs in another process, since this one's peak memory counts towards that of the jobs it starts."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def first_record(fasta: Path) -> tuple[str, str]:
@@ -40,7 +51,7 @@ def time_fimo(motifs: Path, fasta: Path) -> tuple[float, int, int]:
 def fimo_rows(bench: Bench) -> Iterator[list[Word]]:
     genome, motifs = bench.unpacked(E_COLI, "ecoli.fa", "ragout-examples"), bench.work / "jaspar.meme"
     subprocess.run(list(map(str, bench.command("convert", JASPAR, "--to", "meme", "-o", motifs))), check=True)
-    seconds, sampled, every = time_fimo(motifs, genome)
+    seconds, sampled, every = apart(time_fimo, motifs, genome)
     theirs = seconds * every / sampled
     yield [f"{version('pymemesuite')}, scaled up from {sampled} motifs", f"{theirs:.0f}", ".", 1]
     jobs: list[tuple[str, Path, list[Word]]] = [
@@ -59,21 +70,23 @@ def fimo(bench: Bench) -> None:
     print_table(["job", "s", "peak MB", "times faster"], fimo_rows(bench))
 
 
+def write_peaks(chrx: Path) -> Path:
+    bases, path = first_record(chrx)[1].replace("N", ""), chrx.with_name("peaks.fa")
+    starts = random.Random(1).sample(range(len(bases) - PEAK_LENGTH), PEAKS)
+    path.write_text("".join(f">p{start}\n{bases[start : start + PEAK_LENGTH]}\n" for start in starts))
+    return path
+
+
 def enrich(bench: Bench) -> None:
     """879 motifs on 5,000 stretches of 100 bases of chrX, against their shuffles."""
-    bases = first_record(bench.chrx)[1].replace("N", "")
-    starts = random.Random(1).sample(range(len(bases) - PEAK_LENGTH), PEAKS)
-    peaks = bench.work / "peaks.fa"
-    peaks.write_text("".join(f">p{start}\n{bases[start : start + PEAK_LENGTH]}\n" for start in starts))
-    del bases
-    usage = measure(bench.command("enrich", JASPAR, peaks, *ONE_CORE), 3)
+    usage = measure(bench.command("enrich", JASPAR, apart(write_peaks, bench.chrx), *ONE_CORE), 3)
     print_table(["s", "peak MB"], [[usage.seconds, f"{usage.megabytes:.0f}"]])
 
 
-def write_snvs(bench: Bench, count: int) -> Path:
+def write_snvs(chrx: Path, count: int) -> Path:
     """Sorted, at random known bases of chrX."""
-    name, bases = first_record(bench.chrx)
-    generator, path = random.Random(1), bench.work / f"snvs-{count}.vcf"
+    name, bases = first_record(chrx)
+    generator, path = random.Random(1), chrx.with_name(f"snvs-{count}.vcf")
     known = [place for place in generator.sample(range(len(bases)), count * 5 // 4) if bases[place] in "ACGT"]
     with open(path, "w") as file:
         file.write("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n")
@@ -85,7 +98,8 @@ def write_snvs(bench: Bench, count: int) -> Path:
 
 def variant_rows(bench: Bench) -> Iterator[list[Word]]:
     for count in (100_000, 1_000_000, 3_000_000):
-        usage = measure(bench.command("variants", JASPAR, bench.chrx, write_snvs(bench, count), *ONE_CORE))
+        snvs = apart(write_snvs, bench.chrx, count)
+        usage = measure(bench.command("variants", JASPAR, bench.chrx, snvs, *ONE_CORE))
         yield [f"{count:,}", usage.seconds, f"{usage.megabytes:.0f}"]
 
 
