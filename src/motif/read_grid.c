@@ -160,8 +160,7 @@ static ms_status add_headed(ms_grid *grid, ms_draft *draft, ms_error *error)
 
 /* ---- Rows that start with their base ---- */
 
-/* Whether values, so far apart, count up from 0 or 1. */
-static bool counts_up(const double *values, int count, int stride)
+bool ms_counts_up(const double *values, int count, int stride)
 {
     for (int i = 0; i < count; i++)
         if (values[(ptrdiff_t)i * stride] != values[0] + i)
@@ -175,7 +174,7 @@ static ms_status add_labelled(ms_grid *grid, ms_draft *draft, int base, ms_error
     if (length > MS_MAX_WIDTH)
         return MS_FAIL_TOO_WIDE(draft, error);
     if (ms_grid_is_bare(grid)) {
-        if (grid->rows > 1 || !counts_up(grid->values, grid->length, 1))
+        if (grid->rows > 1 || !ms_counts_up(grid->values, grid->length, 1))
             return MS_FAIL_DRAFT(draft, error, "this row has a label, but the one before has none");
         grid->numbered = grid->length;
         grid->rows = 0;
@@ -276,7 +275,7 @@ static bool can_lie(const ms_grid *grid, ms_layout layout)
     const int bases = by_base ? grid->rows : grid->length;
     const int positions = by_base ? grid->length : grid->rows;
     return bases == 4 || (bases == 5 && positions > 1 &&
-                          counts_up(grid->values, positions, by_base ? 1 : grid->length));
+                          ms_counts_up(grid->values, positions, by_base ? 1 : grid->length));
 }
 
 static ms_status choose_layout(const ms_grid *grid, const ms_draft *draft, ms_layout *layout,

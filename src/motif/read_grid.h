@@ -25,6 +25,9 @@ typedef struct {
     double values[MS_GRID_LONG * MS_GRID_SHORT]; /* rows that have neither labels nor a heading */
 } ms_grid;
 
+/* Whether values, so far apart, count up from 0 or 1. */
+bool ms_counts_up(const double *values, int count, int stride);
+
 void ms_grid_clear(ms_grid *grid);
 
 /* Each takes the draft's row: one that ms_row_is_heading accepts, or any other. */

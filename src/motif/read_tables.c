@@ -108,6 +108,27 @@ static bool ends_with_totals(const ms_draft *draft)
     return draft->width >= 4 && ms_column_sum(draft->values[draft->width - 1]) > 0;
 }
 
+/* A table with no '>' line may hold more than a motif, or be something else. */
+static ms_status check_sheet(const table_reader *self, ms_error *error)
+{
+    const ms_draft *draft = self->draft;
+    const double *first = draft->values[0];
+    if (ends_with_totals(draft))
+        return MS_FAIL_MOTIF(draft, error,
+                             "the last position is the sum of the others; delete the totals");
+    if (draft->width > 1 && ms_grid_is_bare(&self->grid) && ms_counts_up(first, 4, 1) &&
+        ms_column_sum(first) != ms_column_sum(draft->values[1]))
+        return MS_FAIL_MOTIF(draft, error,
+                             "the first position, %g %g %g %g, may only number the bases; delete "
+                             "it, or label them A, C, G and T",
+                             first[0], first[1], first[2], first[3]);
+    if (draft->width == 1 && self->grid.labels && !self->titled && ms_sums_to_one(first))
+        return MS_FAIL_MOTIF(draft, error,
+                             "one frequency for each base is a background, for --background; a "
+                             "motif of one column needs a '>ID' line");
+    return MS_OK;
+}
+
 /* Only the table shows whether ">GATA factor 1" is HOMER's, or a spreadsheet padded the line. */
 static ms_status settle_header(table_reader *self, ms_error *error)
 {
@@ -138,15 +159,8 @@ static ms_status end_motif(table_reader *self, ms_error *error)
         self->layout = guess_square(self);
     grid->is_sheet = self->header.count == 0;
     MS_TRY(ms_grid_finish(grid, draft, &self->layout, error));
-    if (draft->width > 0 && self->header.count > 0)
-        MS_TRY(settle_header(self, error));
-    else if (draft->width > 0 && ends_with_totals(draft))
-        return MS_FAIL_MOTIF(draft, error,
-                             "the last position is the sum of the others; delete the totals");
-    else if (draft->width == 1 && grid->labels && !self->titled && ms_sums_to_one(draft->values[0]))
-        return MS_FAIL_MOTIF(draft, error,
-                             "one frequency for each base is a background, for --background; a "
-                             "motif of one column needs a '>ID' line");
+    if (draft->width > 0)
+        MS_TRY(grid->is_sheet ? check_sheet(self, error) : settle_header(self, error));
     return ms_draft_end(draft, self->says_probabilities ? MS_LIKELY_PROBABILITIES : MS_ANY_VALUES,
                         0, error);
 }
@@ -155,7 +169,8 @@ static ms_status begin_motif(table_reader *self, ms_error *error)
 {
     MS_TRY(end_motif(self, error));
     ms_grid_clear(&self->grid);
-    self->header.count = self->separator = 0;
+    self->header.count = 0;
+    self->separator = ' ';
     self->titled = self->has_id = self->is_cisbp = self->says_probabilities = false;
     return ms_draft_begin(self->draft, error);
 }
@@ -250,8 +265,12 @@ static bool can_be_title(const table_reader *self)
         return self->titled && grid->rows == 4;
     if (grid->rows == 0 && !grid->headed)
         return !grid->numbered;
-    return (self->titled || grid->rows == 0) && (row->count < 4 || row->count < grid->length ||
-                                                 (row->numbers == 0 && row->separator == ' '));
+    const char *first = row->count > 0 ? row->cells[0].text : "";
+    if ((!self->titled && grid->rows > 0) ||
+        !(ms_is_letter(*first) || ms_is_digit(*first) || *first & 0x80))
+        return false;
+    return row->count < 4 || row->count < grid->length ||
+           (row->numbers == 0 && row->separator == ' ' && first[1]);
 }
 
 static ms_status read_text(table_reader *self, char *line, ms_error *error)

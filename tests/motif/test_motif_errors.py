@@ -95,7 +95,12 @@ CASES = [
         "m:6: the background has no frequency for C",
     ),
     (MEME.replace("MOTIF", "Background letter frequencies\nA 0.5 C 0.5\nMOTIF"), "m:5: the background needs"),
+    ("X\n1 2 3 9\n- - - -\n1 2 3 9\n", "m:3: motif X: '-' is not a number"),
+    ("X\n1 2 3 9\nx x x x\n1 2 3 9\n", "m:3: motif X: a row for x"),
+    ("X\n1 2 3 9\n...\n1 2 3 9\n", "m:3: motif X: '...' is not a number"),
     # What can be read two ways
+    ("0,1,2,3\n" + BARE, "m:1: motif m: the first position, 0 1 2 3, may only number the bases"),
+    (by_base([[1, 2, 3, 4], *COUNTS]), "m:1: motif m: the first position, 1 2 3 4, may only number"),
     (
         by_position(COUNTS[:4], ","),
         "m:1: motif m: a 4 x 4 table without labels can be read either way; start each row",

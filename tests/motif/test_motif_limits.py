@@ -1,28 +1,15 @@
 """What is past a limit is refused, and what is within one is done, under a cap on memory and time."""
 
 import gzip
+import math
 import os
 import resource
-from pathlib import Path
 
 import pytest
+from caps import cap
 from motif_files import COUNTS, RECORDS, by_base, by_position, load
 
-from helpers import PROGRAM, WORD, refusal, rows, write
-
-# The sanitizers reserve terabytes of addresses, and are slower.
-SANITIZED = any(name in Path(PROGRAM).read_bytes() for name in (b"__asan_init", b"__tsan_init"))
-
-
-def cap(megabytes, seconds):
-    """The seconds are the processor's, so a busy machine does not matter."""
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
-        if not SANITIZED:
-            resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
-
-    return {"preexec_fn": limit}
+from helpers import WORD, call, refusal, rows, write
 
 
 def refuse(content, megabytes=100, seconds=2):
@@ -117,6 +104,13 @@ def test_a_folder_of_many_files_needs_few_descriptors():
         write(f"lib/{name}.pfm", by_base(COUNTS))
     motifs = load("lib", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (20, 20)))
     assert [motif[0] for motif in motifs] == names
+
+
+def test_the_widest_and_sharpest_motif_gets_homers_threshold():
+    result = call("convert", "ACGT" * 64, "--to", "homer", **cap(100, 2))
+    threshold = float(result.stdout.split()[2])
+    # A match scores ln 4 and a mismatch ln 0.004, and of 256 random bases 92 or more match with p = 6e-5.
+    assert threshold == pytest.approx(92 * math.log(4) + 164 * math.log(0.004), abs=1)
 
 
 def test_a_nearly_flat_motif_of_40_columns_has_its_p_values():

@@ -60,7 +60,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         FUZZ_REQUIRE(fuzz_accepted(status, &error) == (motifs.count > 0));
         for (int64_t i = 0; i < motifs.count; i++)
             check_motif(&motifs.at[i]);
-        if (motifs.count > 0 && !written)
+        /* HOMER's threshold takes time as the square of the width, and far more when instrumented.
+         */
+        const bool is_slow = writers[size % 4] == ms_write_homer && ms_motifs_widest(&motifs) > 24;
+        if (motifs.count > 0 && !written && !is_slow)
             check_round_trip(&motifs, writers[size % 4], size / 4 % 2);
         written |= motifs.count > 0;
         ms_motifs_free(&motifs);
