@@ -99,6 +99,16 @@ def test_only_what_changed_is_done_again():
     assert run() == ["c@and-1-more"]
 
 
+def test_motifs_in_a_folder_or_a_word_count_by_what_they_are():
+    write_genomes(a=[1000])
+    os.mkdir("library")
+    write("library/m.jaspar", WORD)
+    assert run(motifs="library") == ["a"] and run(motifs="library") == []
+    write("library/m.jaspar", WORD.replace("10 10", "10 9"))
+    assert run(motifs="library") == run(motifs="RTGASTCAY") == run(motifs="CACGTG") == ["a"]
+    assert table("results/counts.tsv")[0] == ["#genome", "CACGTG"]
+
+
 def test_a_genome_that_turns_corrupt_loses_its_old_rows_and_no_other_genome_does():
     write_genomes(a=[1000], b=[1000], large=[1_200_000])
     run()

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import InputError
+from .tasks import digest
 
 HOME = Path(__file__).resolve().parent.parent
 LIBRARY = "jaspar_vertebrates.jaspar"
@@ -56,6 +57,17 @@ def default_library() -> str:
     raise InputError(f"config: {LIBRARY} is not in {HOME.parent}; name a motif file under 'motifs'")
 
 
+def content_of(source: str) -> object:
+    """That of a file or a folder of files. Anything else, such as an IUPAC word, stands for itself."""
+    if os.path.isdir(source):
+        return {path.name: content_of(str(path)) for path in sorted(Path(source).iterdir()) if path.is_file()}
+    return hashlib.sha256(Path(source).read_bytes()).hexdigest() if os.path.isfile(source) else source
+
+
+def as_operand(source: str) -> str:
+    return "./" + source if source.startswith("-") else source
+
+
 def make_command(options: Mapping[str, Any], *operands: str) -> Command:
     """Files count by their content, so a copy or a fresh checkout does not make results stale."""
     flags = []
@@ -65,11 +77,9 @@ def make_command(options: Mapping[str, Any], *operands: str) -> Command:
             flags += [flag] * value
         else:
             flags += [f"{flag}={item}" for item in (value if isinstance(value, list) else [value])]
-    identity = hashlib.sha256(json.dumps(flags).encode())
-    for path in (*operands, options.get("background", ""), options.get("known", "")):
-        if os.path.isfile(path):
-            identity.update(Path(path).read_bytes())
-    return Command([*flags, *map(os.path.abspath, operands)], identity.hexdigest())
+    sources = (*operands, options.get("background", ""), options.get("known", ""))
+    identity = digest([flags, *map(content_of, sources)])
+    return Command([*flags, *map(as_operand, operands)], identity)
 
 
 def rehearse(section: str, arguments: list[str]) -> str:
@@ -97,7 +107,7 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
     discover = make_command(options)
     rehearse("discover", ["discover", *discover.arguments, "--help"])
     if options.get("known", "none") != "none":
-        rehearse("discover: known", ["convert", "--to=meme", os.path.abspath(options["known"])])
+        rehearse("discover: known", ["convert", "--to=meme", as_operand(options["known"])])
     return Settings(
         sheet=Path(config.get("samples", "samples.tsv")),
         job_bases=int(1e6 * config.get("job_megabases", 1000)),
