@@ -98,7 +98,6 @@ TEST_RUNS(a_name_is_good_or_is_refused_before_any_work, 2)
 static void end_by_signal(int number)
 {
     ms_output_remove_drafts();
-    signal(number, SIG_DFL);
     raise(number);
 }
 
@@ -110,7 +109,9 @@ TEST_RUNS(a_signal_at_any_call_leaves_all_files_or_none, 2)
         enter_folder(run);
         const pid_t child = fork();
         if (child == 0) {
-            signal(SIGTERM, end_by_signal);
+            sigaction(SIGTERM,
+                      &(struct sigaction){.sa_handler = end_by_signal, .sa_flags = SA_RESETHAND},
+                      NULL);
             test_signal_after(call, SIGTERM);
             _exit(ms_output_commit(write_pair(), &test_error));
         }

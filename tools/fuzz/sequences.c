@@ -58,8 +58,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ms_error first = {0}, second = {0};
     const bool accepted = read_file(file.path, size % 2, LONGEST_STEP, &one, &first);
     FUZZ_REQUIRE(accepted == read_file(file.path, size % 2, 7 + (int)(size % 29), &other, &second));
-    FUZZ_REQUIRE(!accepted ||
-                 (one.count == other.count && memcmp(one.at, other.at, one.count) == 0));
+    FUZZ_REQUIRE(!accepted || (one.count == other.count && one.at && other.at &&
+                               memcmp(one.at, other.at, one.count) == 0));
     free(one.at);
     free(other.at);
     close(file.descriptor);
