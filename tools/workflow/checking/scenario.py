@@ -28,6 +28,7 @@ FLAGS = {
     "slurm": [
         "--slurm-init-seconds-before-status-checks=1",
         "--seconds-between-status-checks=1",
+        "--default-resources=slurm_partition=check",
         "--set-threads=scan_shard=1",
         "--set-resources=discover:gpu=1",
     ],
