@@ -259,6 +259,22 @@ def test_a_signal_in_mid_write_leaves_the_earlier_file_alone(text, number):
     assert sorted(os.listdir()) == ["a.tsv", "m.jaspar", "seqs.fa"] or number == signal.SIGKILL
 
 
+def test_a_signal_removes_a_draft_that_has_a_name(text):
+    """Only a file system like NFS makes the command name a draft, so it inherits one here."""
+
+    def open_draft():
+        os.set_inheritable(os.open(f"a.tsv.0.{os.getpid()}.part", os.O_WRONLY | os.O_CREAT), True)
+
+    line = PROGRAM, "background", "-", "-o", "a.tsv"
+    with subprocess.Popen(line, stdin=subprocess.PIPE, preexec_fn=open_draft, close_fds=False) as process:
+        process.stdin.write(text)
+        process.stdin.flush()
+        assert f"a.tsv.0.{process.pid}.part" in os.listdir()
+        process.terminate()
+        assert process.wait() == -signal.SIGTERM
+    assert os.listdir() == ["seqs.fa"]
+
+
 def test_an_output_that_is_standard_input_is_refused():
     with Path(write("a.fa", ">a\nAACG\n")).open() as file:
         result = subprocess.run([PROGRAM, "background", "-", "-o", "a.fa"], stdin=file, capture_output=True)
