@@ -1,6 +1,8 @@
-"""The parts of the benchmark for fimo, enrich and variants. Each job is a whole process on one core."""
+"""The parts of the benchmark for fimo, enrich and variants. Each job is a whole process on one core,
+and all times are CPU times, user and system."""
 
 import importlib.util
+import os
 import random
 import subprocess
 import time
@@ -9,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from harness import JASPAR, Bench, Missing, Word, measure, print_table, version
+from harness import JASPAR, Bench, Missing, Usage, Word, measure, print_table, version
 
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
 ONE_CORE: list[Word] = ["--device", "cpu", "-t", 1]
@@ -24,6 +26,15 @@ def apart(function: Callable[..., Result], *arguments: Path | int) -> Result:
     """Runs in another process, since this one's peak memory counts towards that of the jobs it starts."""
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def measure_cpu(command: list[Word], repeats: int = 1) -> Usage:
+    """As `measure`, with the mean CPU time."""
+    before = os.times()
+    megabytes = measure(command, repeats).megabytes
+    after = os.times()
+    seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    return Usage(seconds / repeats, megabytes)
 
 
 def first_record(fasta: Path) -> tuple[str, str]:
@@ -60,14 +71,16 @@ def fimo_rows(bench: Bench) -> Iterator[list[Word]]:
         ("fimo --text, on chrX", bench.chrx, ["--text"]),
     ]
     for job, fasta, flags in jobs:
-        usage = measure(bench.command("fimo", *flags, motifs, fasta, *ONE_CORE), 3 if fasta == genome else 1)
+        usage = measure_cpu(
+            bench.command("fimo", *flags, motifs, fasta, *ONE_CORE), 3 if fasta == genome else 1
+        )
         ratio = f"{theirs / usage.seconds:.0f}" if fasta == genome else "."
         yield [job, usage.seconds, f"{usage.megabytes:.0f}", ratio]
 
 
 def fimo(bench: Bench) -> None:
     """879 motifs on E. coli, against FIMO's search alone, without its reading and writing."""
-    print_table(["job", "s", "peak MB", "times faster"], fimo_rows(bench))
+    print_table(["job", "CPU s", "peak MB", "times faster"], fimo_rows(bench))
 
 
 def write_peaks(chrx: Path) -> Path:
@@ -79,8 +92,8 @@ def write_peaks(chrx: Path) -> Path:
 
 def enrich(bench: Bench) -> None:
     """879 motifs on 5,000 stretches of 100 bases of chrX, against their shuffles."""
-    usage = measure(bench.command("enrich", JASPAR, apart(write_peaks, bench.chrx), *ONE_CORE), 3)
-    print_table(["s", "peak MB"], [[usage.seconds, f"{usage.megabytes:.0f}"]])
+    usage = measure_cpu(bench.command("enrich", JASPAR, apart(write_peaks, bench.chrx), *ONE_CORE), 3)
+    print_table(["CPU s", "peak MB"], [[usage.seconds, f"{usage.megabytes:.0f}"]])
 
 
 def write_snvs(chrx: Path, count: int) -> Path:
@@ -99,13 +112,13 @@ def write_snvs(chrx: Path, count: int) -> Path:
 def variant_rows(bench: Bench) -> Iterator[list[Word]]:
     for count in (100_000, 1_000_000, 3_000_000):
         snvs = apart(write_snvs, bench.chrx, count)
-        usage = measure(bench.command("variants", JASPAR, bench.chrx, snvs, *ONE_CORE))
+        usage = measure_cpu(bench.command("variants", JASPAR, bench.chrx, snvs, *ONE_CORE))
         yield [f"{count:,}", usage.seconds, f"{usage.megabytes:.0f}"]
 
 
 def variants(bench: Bench) -> None:
     """879 motifs and random SNVs of chrX, which has no index."""
-    print_table(["SNVs", "s", "peak MB"], variant_rows(bench))
+    print_table(["SNVs", "CPU s", "peak MB"], variant_rows(bench))
 
 
 PARTS = [fimo, enrich, variants]
