@@ -1,45 +1,28 @@
-/* The best window of many matrices in many records.
+/* The best window of many matrices in many records, on the tensor cores.
  *
- * Matrices go in groups of 64, by width. Shared memory holds the group's table: a row of 128 bytes
- * for each word of bases at each place, with that word's 16-bit penalty in every matrix. Words have
- * four bases where the table fits, and otherwise three or two. Eight threads take a piece, each for
- * eight matrices, so together they read whole rows and no banks conflict.
- *
- * Where a matrix's penalties could carry out of 16 bits, its entries are capped. A capped depth is
- * a lower bound, so the window that has the least is the best if its true depth is the same. That
- * is checked, and otherwise the piece is scored again exactly. Matrices too wide for a table take a
- * warp for each piece. */
-#include "session.cuh"
-
-#include <string.h>
+ * Matrices go in groups of 64, by width. A block keeps a group's tables in shared memory, and each
+ * of its warps takes a piece, sixteen windows at a time. A cell's difference d from A's is two
+ * bytes, with d = 255 * high + low, and meets a 255 and a 1 where the window has that base. Sixteen
+ * columns are thus three products, one each for C, G and T. Wider matrices than 64 take a warp for
+ * each piece, and plain sums. */
+#include "tensor.cuh"
 
 enum {
-    LANES_PER_GROUP = 64,
-    LANES_PER_THREAD = 8,
-    PARTS = LANES_PER_GROUP / LANES_PER_THREAD, /* threads for a piece */
-    ROW_BYTES = 2 * LANES_PER_GROUP,
-    THREADS = 512, /* more would spill registers */
-    PLAIN_THREADS = 256,
-    IN_FLIGHT = 8, /* windows */
-    WIDEST_IN_TABLES = 64,
-    FIXED_COST = 1, /* of a window, in table lookups */
-    PLACE_BITS = 10,
+    GROUP = TILE_MATRICES,
+    STEP = 16, /* columns */
+    MOST_STEPS = 4,
+    THREADS = TENSOR_THREADS,
+    PLACE_BITS = 10,  /* for a start in a piece and a strand; the score fits the other 22 */
+    STAGED = THREADS, /* pieces */
+    LAST_PLACE = (1 << PLACE_BITS) - 1,
     MOST_RESULTS = 1 << 26, /* of a round */
     MOST_MOTIFS = 1 << 16,  /* of a round, whose cells must be countable in 31 bits */
-    TERM_BIAS = 1 << 19,    /* more than the fixed terms of any window in a table add up to */
 };
 
-struct alignas(16) lane_facts {
+struct matrix_facts {
     int32_t cells; /* the index of its first */
-    int32_t motif; /* -1 for an unused lane */
-    int32_t best_score;
-    uint16_t cap;
-    uint8_t width;
-    bool capped; /* some entry would be above the cap */
-};
-
-struct group_facts {
-    int words, word_bases, narrowest, widest;
+    int32_t motif; /* -1 for an unused place */
+    int32_t width;
 };
 
 struct best_job {
@@ -50,388 +33,359 @@ struct best_job {
     ms_best *best;
     const int32_t *cells;
     int strands;
-    lane_facts *lanes;
-    const group_facts *groups;
-    int group_count;
-    int64_t total_cost;
-    uint16_t *penalties; /* [group][column][base][lane] */
+    const matrix_facts *matrices; /* from the narrowest to the widest */
+    int64_t matrix_count;
 };
 
-enum { PENALTIES_PER_GROUP = (WIDEST_IN_TABLES + 2) * 4 * LANES_PER_GROUP };
-
-static __device__ void record_best(const best_job &job, const ms_piece &piece, int motif,
-                                   ms_best best)
+static __device__ void record_best(ms_best *slot, bool sole, ms_best best)
 {
-    ms_best *slot = &job.best[motif * job.records.count + piece.record - job.records.first];
-    if (piece.sole)
+    if (sole)
         *slot = best;
     else
         atomicMax(reinterpret_cast<unsigned long long *>(slot), (unsigned long long)best);
 }
 
-/* One thread for each lane: its penalties, and whether they need a cap. */
-static __global__ void prepare_lanes(best_job job)
+static __device__ ms_best *row_of(const best_job &job, int motif)
 {
-    const group_facts group = job.groups[blockIdx.x];
-    lane_facts lane = job.lanes[blockIdx.x * LANES_PER_GROUP + threadIdx.x];
-    uint16_t *penalties = job.penalties + (int64_t)blockIdx.x * PENALTIES_PER_GROUP + threadIdx.x;
-    int total = 0, in_word = 0, largest_word = 0;
-    for (int k = 0; k < group.words * group.word_bases; k++) {
-        const int4 column = k < lane.width
-                                ? reinterpret_cast<const int4 *>(job.cells + lane.cells)[k]
-                                : make_int4(0, 0, 0, 0);
-        const int cells[] = {column.x, column.y, column.z, column.w};
-        const int best = max(max(cells[0], cells[1]), max(cells[2], cells[3]));
-        const int range = best - min(min(cells[0], cells[1]), min(cells[2], cells[3]));
-        for (int base = 0; base < 4; base++)
-            penalties[(4 * k + base) * LANES_PER_GROUP] = (uint16_t)(best - cells[base]);
-        lane.best_score += best;
-        total += range;
-        in_word = range + (k % group.word_bases ? in_word : 0);
-        largest_word = max(largest_word, in_word);
+    return job.best + motif * job.records.count - job.records.first;
+}
+
+/* What a warp needs of a piece, worked out for many at once. */
+struct alignas(16) staged_piece {
+    const uint32_t *packed;
+    int32_t shift;   /* of its first base there */
+    int32_t turns;   /* of sixteen windows: the most that the block's pieces need */
+    int32_t windows; /* of the group's widest matrix */
+    int16_t starts, known;
+    ms_best base; /* a score of 0 at the last place */
+    int64_t record, position;
+    bool sole;
+};
+
+/* A member of a quad has this column of each step, and the next three but one. Its bases are then
+ * the low bits of four nibbles of the packed sequence. */
+static __device__ int first_column_of(int member)
+{
+    return member / 2 * 8 + member % 2;
+}
+
+template <int STEPS> struct alignas(128) group_memory {
+    tile_table tables[STEPS * 3];
+    int32_t widths[GROUP], motifs[GROUP];
+    int32_t scores_of_a[GROUP];                         /* which the products leave out */
+    int32_t keys[TENSOR_WARPS][WARP / QUAD][GROUP + 8]; /* the 8 keep quads in different banks */
+    staged_piece pieces[STAGED];
+
+    __device__ void stage(const best_job &job, const ms_piece *from, int count, int narrowest,
+                          int widest)
+    {
+        const ms_piece piece = from[min((int)threadIdx.x, count - 1)];
+        int most = ms_piece_windows(&piece, narrowest);
+        most = max(most, __shfl_xor_sync(ALL_LANES, most, 1));
+        most = max(most, __shfl_xor_sync(ALL_LANES, most, 2));
+        __syncthreads();
+        pieces[threadIdx.x] = {job.sequences.packed + (piece.position >> 4),
+                               (int)piece.position & 15,
+                               (most + TILE_WINDOWS - 1) / TILE_WINDOWS,
+                               ms_piece_windows(&piece, widest),
+                               piece.starts,
+                               piece.known,
+                               ms_best_pack(0, piece.offset, 0) - LAST_PLACE,
+                               piece.record,
+                               piece.position,
+                               piece.sole};
+        __syncthreads();
     }
-    lane.cap = (uint16_t)(total <= UINT16_MAX ? UINT16_MAX : UINT16_MAX / group.words);
-    lane.capped = largest_word > lane.cap;
-    job.lanes[blockIdx.x * LANES_PER_GROUP + threadIdx.x] = lane;
-}
 
-static __device__ void build_table(const best_job &job, int number, const group_facts &group,
-                                   const lane_facts *lanes, uint4 *table)
-{
-    const int part = threadIdx.x % PARTS, bits = 2 * group.word_bases;
-    const uint4 *penalties =
-        reinterpret_cast<const uint4 *>(job.penalties + (int64_t)number * PENALTIES_PER_GROUP) +
-        part;
-    uint32_t caps[4];
-    for (int i = 0; i < 4; i++)
-        caps[i] = lanes[2 * i].cap | (uint32_t)lanes[2 * i + 1].cap << 16;
-    for (int row = threadIdx.x / PARTS; row < group.words << bits; row += THREADS / PARTS) {
-        uint4 sum = {};
-        for (int i = 0, k = (row >> bits) * group.word_bases; i < group.word_bases; i++, k++) {
-            const uint4 more = penalties[(4 * k + (row >> 2 * i & 3)) * PARTS];
-            sum = make_uint4(__vaddus2(sum.x, more.x), __vaddus2(sum.y, more.y),
-                             __vaddus2(sum.z, more.z), __vaddus2(sum.w, more.w));
-        }
-        table[row * PARTS + part] = make_uint4(__vminu2(sum.x, caps[0]), __vminu2(sum.y, caps[1]),
-                                               __vminu2(sum.z, caps[2]), __vminu2(sum.w, caps[3]));
-    }
-}
-
-/* The thread's eight lanes of a row, two to a register. Capped entries never carry. */
-static __device__ void add_row(uint32_t *depths, const char *row)
-{
-    const uint4 more = *reinterpret_cast<const uint4 *>(row);
-    depths[0] += more.x;
-    depths[1] += more.y;
-    depths[2] += more.z;
-    depths[3] += more.w;
-}
-
-/* A key is a window's depth above its place in the piece, so the least key is the best window. */
-static __device__ uint32_t key_of(const uint32_t *depths, int lane, uint32_t place)
-{
-    return lane % 2 ? __byte_perm(place, depths[lane / 2], 0x7610)
-                    : depths[lane / 2] * 0x10000 + place;
-}
-
-/* The piece's first `count` windows, a multiple of eight, which every lane has. With the table's
- * shape known, eight windows share the offsets of the words that they have in common. */
-template <int BASES, int WORDS>
-static __device__ void search_evenly(const uint32_t *packed, int shift, int count, const char *rows,
-                                     uint32_t *keys)
-{
-    constexpr int STARTS = IN_FLIGHT + (WORDS - 1) * BASES, SPAN = (STARTS + BASES - 1 + 15) / 16;
-#pragma unroll 1
-    for (int first = 0; first < count; first += IN_FLIGHT) {
-        uint32_t bases[SPAN + 1] = {};
-#pragma unroll
-        for (int i = 0; i < SPAN; i++)
-            bases[i] = bases_at(packed + i, shift + first);
-#pragma unroll
-        for (int j = 0; j < IN_FLIGHT; j++) {
-            uint32_t depths[4] = {};
-#pragma unroll
-            for (int word = 0; word < WORDS; word++) {
-                const int start = j + word * BASES;
-                const uint32_t letters =
-                    __funnelshift_r(bases[start / 16], bases[start / 16 + 1], 2 * start);
-                add_row(depths, rows + (letters & ((1 << 2 * BASES) - 1)) * ROW_BYTES +
-                                    (word << 2 * BASES) * ROW_BYTES);
+    __device__ void load(const best_job &job, int64_t first)
+    {
+        __syncthreads();
+        for (int i = threadIdx.x; i < GROUP * STEP; i += THREADS) {
+            const int place = i / STEP, slot = i % STEP;
+            const matrix_facts matrix = first + place < job.matrix_count
+                                            ? job.matrices[first + place]
+                                            : matrix_facts{0, -1, 0};
+            int32_t score_of_a = 0;
+            for (int step = 0; step < STEPS; step++) {
+                const int k = step * STEP + first_column_of(slot / 4) + slot % 4 * 2;
+                const int4 column =
+                    k < matrix.width ? reinterpret_cast<const int4 *>(job.cells + matrix.cells)[k]
+                                     : int4{};
+                const int others[] = {column.y, column.z, column.w};
+                score_of_a += column.x;
+                for (int base = 0; base < 3; base++) {
+                    const unsigned raised = others[base] - column.x + 128 * 255 + 127;
+                    tables[3 * step + base].at(place, slot) = (int8_t)(raised % 255 - 127);
+                    tables[3 * step + base].at(place, STEP + slot) = (int8_t)(raised / 255 - 128);
+                }
             }
+            for (int lanes = STEP / 2; lanes > 0; lanes /= 2)
+                score_of_a += __shfl_xor_sync(ALL_LANES, score_of_a, lanes);
+            if (slot == 0) {
+                widths[place] = matrix.width;
+                motifs[place] = matrix.motif;
+                scores_of_a[place] = score_of_a;
+            }
+        }
+        publish_tables();
+    }
+};
+
+/* One warp's search of one piece. A key is a window's score above its place, so the largest is the
+ * best window. keys[2j + i] is the thread's best so far in matrix 8j + 2m + i. */
+template <int STEPS, bool TERMS> struct piece_search {
+    group_memory<STEPS> &group;
+    const staged_piece &piece;
+    const uint32_t *term_sums;
+    int32_t keys[SUMS / 2];
+
+    __device__ static void make_slots(uint32_t (&slots)[STEPS * 3][4],
+                                      const base_reader<STEPS> &bases)
+    {
 #pragma unroll
-            for (int lane = 0; lane < LANES_PER_THREAD; lane++)
-                keys[lane] = min(keys[lane], key_of(depths, lane, first + j));
+        for (int step = 0; step < STEPS; step++) {
+            const uint32_t nibbles = (bases.words[step] & 0x33333333) | 0x44444444;
+#pragma unroll
+            for (int i = 0; i < 3 * 4; i++) {
+                const uint32_t weight = i % 4 < 2 ? 1 : 255;
+                slots[3 * step + i / 4][i % 4] =
+                    pick_bytes(0, weight << 8 * (1 + i / 4), nibbles >> 16 * (i % 2));
+            }
         }
     }
-}
 
-/* Gives the number of windows searched, which is 0 for a shape that has no code of its own. */
-template <int BASES, int WORDS, int LAST>
-static __device__ int search_if_known(const uint32_t *packed, int shift, int count, int words,
-                                      const char *rows, uint32_t *keys)
-{
-    if (words == WORDS) {
-        search_evenly<BASES, WORDS>(packed, shift, count, rows, keys);
-        return count;
+    __device__ int32_t term_of(int window, int width) const
+    {
+        return TERMS ? (int32_t)(term_sums[window + width] - term_sums[window]) : 0;
     }
-    if constexpr (WORDS < LAST)
-        return search_if_known<BASES, WORDS + 1, LAST>(packed, shift, count, words, rows, keys);
-    else
-        return 0;
-}
 
-/* Any one window, which only some lanes may have. With TERMS, a key's depth includes the
- * background's. */
-template <bool TERMS>
-static __device__ void search_window(const uint32_t *packed, int shift, int place, int known,
-                                     const group_facts &group, uint2 widths,
-                                     const uint32_t *term_sums, const char *rows, uint32_t *keys)
-{
-    const int bits = 2 * group.word_bases;
-    uint32_t depths[4] = {}, bases = 0;
+    __device__ static int32_t key_of(int32_t score, int window)
+    {
+        return score * (1 << PLACE_BITS) + LAST_PLACE - 2 * window;
+    }
+
+    /* A key is its sum times a factor, plus an addend: no more than a multiplication and half a
+     * maximum for each. */
+    __device__ void keep(const int32_t (&sums)[SUMS], const int32_t (&factors)[2],
+                         const int32_t (&addends)[2])
+    {
+#pragma unroll
+        for (int i = 0; i < SUMS; i++) {
+            int32_t &key = keys[i / 4 * 2 + i % 2];
+            key = max(key, sums[i] * factors[i / 2 % 2] + addends[i / 2 % 2]);
+        }
+    }
+
+    /* For matrices of one width. A window that does not exist is multiplied away. */
+    __device__ void keep_alike(const int32_t (&sums)[SUMS], int start, int width)
+    {
+        int32_t factors[2], addends[2];
+#pragma unroll
+        for (int half = 0; half < 2; half++) {
+            const int window = start + 8 * half;
+            factors[half] = window < piece.windows ? 1 << PLACE_BITS : 0;
+            addends[half] =
+                window < piece.windows ? key_of(term_of(window, width), window) : INT32_MIN;
+            asm("" : "+r"(factors[half])); /* or the compiler would select each product */
+        }
+        keep(sums, factors, addends);
+    }
+
+    __device__ void keep_each(const int32_t (&sums)[SUMS], int start)
+    {
+#pragma unroll
+        for (int i = 0; i < SUMS; i++) {
+            const int width = group.widths[i / 4 * 8 + 2 * place_in_quad() + i % 2];
+            const int window = start + i / 2 % 2 * 8;
+            const int32_t here = key_of(sums[i] + term_of(window, width), window);
+            int32_t &key = keys[i / 4 * 2 + i % 2];
+            if (width <= (window < piece.starts ? piece.known - window : 0))
+                key = max(key, here);
+        }
+    }
+
+    __device__ void run(table_place tables, int narrowest, int widest)
+    {
+        base_reader<STEPS> bases(piece.packed,
+                                 piece.shift + quad_of_thread() + first_column_of(place_in_quad()));
+        const int turns = __shfl_sync(ALL_LANES, piece.turns, 0);
+        const int whole_turns = TERMS ? 0 : __shfl_sync(ALL_LANES, piece.windows, 0) / TILE_WINDOWS;
+        int32_t sums[1][SUMS], addend = key_of(0, quad_of_thread());
+#pragma unroll
+        for (int32_t &key : keys)
+            key = INT32_MIN;
 #pragma unroll 1
-    for (int word = 0; word < group.words; word++, bases >>= bits, rows += ROW_BYTES << bits) {
-        if (word % 4 == 0)
-            bases = bases_at(packed, shift + place + word * group.word_bases);
-        add_row(depths, rows + (bases & ((1U << bits) - 1)) * ROW_BYTES);
-    }
-#pragma unroll
-    for (int lane = 0; lane < LANES_PER_THREAD; lane++) {
-        const int width = (int)__byte_perm(lane < 4 ? widths.x : widths.y, 0, 0x4440 + lane % 4);
-        uint32_t key = key_of(depths, lane, place);
-        if (TERMS)
-            key = ((key >> 16) + TERM_BIAS - (term_sums[place + width] - term_sums[place]))
-                      << PLACE_BITS |
-                  place;
-        if (width <= known - place)
-            keys[lane] = min(keys[lane], key);
-    }
-}
-
-static __device__ __noinline__ ms_best check_capped(const uint8_t *codes, const uint32_t *term_sums,
-                                                    const ms_piece *piece, const int32_t *cells,
-                                                    int width, ms_best claim)
-{
-    const int64_t position = piece->position - piece->offset + ms_best_start(claim);
-    if (ms_window_score(cells, width, codes, term_sums, position) == ms_best_score(claim))
-        return claim;
-    return ms_piece_best(piece, 0, 1, cells, width, ms_best_strand(claim), codes, term_sums);
-}
-
-template <bool TERMS>
-static __device__ ms_best unpack_key(const best_job &job, const ms_piece *piece, int64_t offset,
-                                     const lane_facts &lane, int strand, uint32_t key)
-{
-    if (key == UINT32_MAX || lane.motif < 0)
-        return 0;
-    const int depth = TERMS ? (int)(key >> PLACE_BITS) - TERM_BIAS : (int)(key >> 16);
-    const ms_best claim =
-        ms_best_pack(lane.best_score - depth, offset + (key & ((1 << PLACE_BITS) - 1)), strand);
-    if (!lane.capped || (!TERMS && depth < lane.cap))
-        return claim;
-    return check_capped(job.sequences.codes, job.sequences.term_sums, piece, job.cells + lane.cells,
-                        lane.width, claim);
-}
-
-template <bool TERMS>
-static __device__ void search_piece(const best_job &job, const ms_piece *where,
-                                    const group_facts &group, const lane_facts *lanes, uint2 widths,
-                                    const char *rows)
-{
-    const ms_piece piece = *where;
-    const int even = max(ms_piece_windows(&piece, group.widest), 0) / IN_FLIGHT * IN_FLIGHT;
-    const uint32_t *packed = job.sequences.packed + (piece.position >> 4);
-    const uint32_t *term_sums = TERMS ? job.sequences.term_sums + piece.position : NULL;
-    const int shift = (int)piece.position & 15;
-    uint32_t keys[LANES_PER_THREAD];
-    memset(keys, 0xFF, sizeof keys);
-    int place = 0;
-    if (!TERMS && group.word_bases == 4)
-        place = search_if_known<4, 1, 7>(packed, shift, even, group.words, rows, keys);
-    else if (!TERMS && group.word_bases == 3)
-        place = search_if_known<3, 2, 11>(packed, shift, even, group.words, rows, keys);
-    for (; place < ms_piece_windows(&piece, group.narrowest); place++)
-        search_window<TERMS>(packed, shift, place, piece.known, group, widths, term_sums, rows,
-                             keys);
-    ms_best forward = 0;
-#pragma unroll
-    for (int i = 0; i < LANES_PER_THREAD; i++) {
-        const lane_facts lane = lanes[i * PARTS];
-        const int strand = i & (job.strands - 1);
-        const ms_best best = unpack_key<TERMS>(job, where, where->offset, lane, strand, keys[i]);
-        if (strand == job.strands - 1 && lane.motif >= 0)
-            record_best(job, *where, lane.motif, strand && forward > best ? forward : best);
-        forward = best;
-    }
-}
-
-/* Several groups of matrices, of unequal cost, each have the same `items` to do. Laid end to end
- * and cut evenly among the blocks, they give each block few tables to load. This is the block's
- * part of the group that follows `cost_before`. */
-struct share {
-    int64_t first, end;
-};
-
-static __device__ share share_of(int64_t cost_before, int cost, int64_t total_cost, int64_t items)
-{
-    const int64_t each = (total_cost * items + gridDim.x - 1) / gridDim.x;
-    const int64_t from = blockIdx.x * each - cost_before * items, all = cost * items;
-    if (from >= all || from + each <= 0)
-        return {0, 0};
-    return {(max(from, (int64_t)0) + cost - 1) / cost, (min(from + each, all) + cost - 1) / cost};
-}
-
-template <bool TERMS>
-static __global__ void __launch_bounds__(THREADS, 1) search_groups(best_job job)
-{
-    extern __shared__ uint4 table[];
-    __shared__ lane_facts lanes[LANES_PER_THREAD][PARTS];
-    const int part = threadIdx.x % PARTS;
-    int64_t cost_before = 0;
-    for (int number = 0; number < job.group_count; number++) {
-        const group_facts group = job.groups[number];
-        const share mine =
-            share_of(cost_before, group.words + FIXED_COST, job.total_cost, job.piece_count);
-        cost_before += group.words + FIXED_COST;
-        if (mine.first == mine.end)
-            continue;
-        const lane_facts *own = job.lanes + number * LANES_PER_GROUP + part * LANES_PER_THREAD;
-        uint2 widths = {};
-        for (int i = 0; i < 4; i++) {
-            widths.x |= own[i].width << 8 * i;
-            widths.y |= own[i + 4].width << 8 * i;
+        for (int turn = 0; turn < turns; turn++, addend -= 2 * TILE_WINDOWS) {
+            uint32_t slots[STEPS * 3][4];
+            make_slots(slots, bases);
+            bases.advance();
+            multiply(sums, slots, tables);
+            const int start = turn * TILE_WINDOWS + quad_of_thread();
+            if (turn < whole_turns)
+                keep(sums[0], {1 << PLACE_BITS, 1 << PLACE_BITS}, {addend, addend - 2 * 8});
+            else if (narrowest == widest)
+                keep_alike(sums[0], start, widest);
+            else if (turn * TILE_WINDOWS < piece.starts)
+                keep_each(sums[0], start);
         }
-        __syncthreads();
-        if (threadIdx.x < LANES_PER_GROUP)
-            lanes[threadIdx.x / PARTS][part] = own[threadIdx.x / PARTS];
-        build_table(job, number, group, own, table);
-        __syncthreads();
-        for (int64_t i = mine.first + threadIdx.x / PARTS; i < mine.end; i += THREADS / PARTS)
-            search_piece<TERMS>(job, &job.pieces[i], group, &lanes[0][part], widths,
-                                reinterpret_cast<const char *>(table + part));
+    }
+
+    __device__ ms_best unpack(int32_t key) const
+    {
+        return key == INT32_MIN ? 0
+                                : piece.base + ((ms_best)(key >> PLACE_BITS) << MS_PLACE_BITS) +
+                                      (key & LAST_PLACE);
+    }
+
+    /* Each thread takes all quads' keys of two neighbouring matrices, which may be a motif's
+     * strands. */
+    __device__ void finish(int strands, ms_best *const (&rows)[2], int warp)
+    {
+        const int own = 2 * (threadIdx.x % WARP);
+        __syncwarp();
+#pragma unroll
+        for (int j = 0; j < GROUP / 8; j++)
+            *reinterpret_cast<int2 *>(
+                &group.keys[warp][quad_of_thread()][8 * j + 2 * place_in_quad()]) = {
+                keys[2 * j], keys[2 * j + 1]};
+        __syncwarp();
+        int32_t tops[2] = {INT32_MIN, INT32_MIN};
+#pragma unroll
+        for (int quad = 0; quad < WARP / QUAD; quad++) {
+            const int2 pair = *reinterpret_cast<const int2 *>(&group.keys[warp][quad][own]);
+            tops[0] = max(tops[0], pair.x);
+            tops[1] = max(tops[1], pair.y);
+        }
+#pragma unroll
+        for (int i = 0; i < 2; i++)
+            if (tops[i] != INT32_MIN)
+                tops[i] += group.scores_of_a[own + i] * (1 << PLACE_BITS) - (i & (strands - 1));
+        if (rows[0])
+            record_best(rows[0] + piece.record, piece.sole,
+                        unpack(strands == 2 ? max(tops[0], tops[1]) : tops[0]));
+        if (rows[1])
+            record_best(rows[1] + piece.record, piece.sole, unpack(tops[1]));
+    }
+};
+
+/* Some pieces against the loaded group, a piece for each warp at a time. A warp that has none
+ * repeats the last, and keeps nothing. */
+template <int STEPS, bool TERMS>
+static __device__ void search_pieces(const best_job &job, group_memory<STEPS> &group,
+                                     const ms_piece *pieces, int count, int narrowest, int widest)
+{
+    const int warp = warp_of_thread();
+    const table_place tables(group.tables);
+    ms_best *rows[2]; /* NULL where the thread's matrix has no result of its own */
+    for (int i = 0; i < 2; i++) {
+        const int motif = group.motifs[2 * (threadIdx.x % WARP) + i];
+        rows[i] = motif >= 0 && i + job.strands <= 2 ? row_of(job, motif) : NULL;
+    }
+    for (int first = 0; first < count; first += TENSOR_WARPS) {
+        if (first % STAGED == 0)
+            group.stage(job, pieces + first, count - first, narrowest, widest);
+        const staged_piece &piece = group.pieces[first % STAGED + warp];
+        piece_search<STEPS, TERMS> search = {
+            group, piece, TERMS ? job.sequences.term_sums + piece.position : NULL, {}};
+        search.run(tables, narrowest, widest);
+        if (first + warp < count)
+            search.finish(job.strands, rows, warp);
     }
 }
 
-struct wide_motif {
-    int32_t cells, motif, width;
-};
-
-static __global__ void search_wide(best_job job, const wide_motif *motifs, int64_t count)
+/* Every group has every piece to do. Laid end to end and cut evenly among the blocks, that gives a
+ * block few groups to load. */
+template <int STEPS, bool TERMS>
+static __global__ void __launch_bounds__(THREADS, STEPS > 2              ? 3
+                                                  : STEPS == 1 && !TERMS ? 5
+                                                                         : 4)
+    search_groups(best_job job)
 {
-    GRID_STRIDE (i, count * job.piece_count * WARP) {
-        const wide_motif motif = motifs[i / WARP / job.piece_count];
+    __shared__ group_memory<STEPS> group;
+    const int64_t items = (job.matrix_count + GROUP - 1) / GROUP * job.piece_count;
+    const int64_t share =
+        (items + TENSOR_WARPS * gridDim.x - 1) / (TENSOR_WARPS * gridDim.x) * TENSOR_WARPS;
+    const int64_t end = min((blockIdx.x + 1) * share, items);
+    for (int64_t item = blockIdx.x * share, count; item < end; item += count) {
+        const int64_t first = item / job.piece_count * GROUP, piece = item % job.piece_count;
+        count = min(min(end - item, job.piece_count - piece), (int64_t)1 << 30);
+        group.load(job, first);
+        search_pieces<STEPS, TERMS>(job, group, job.pieces + piece, (int)count,
+                                    job.matrices[first].width,
+                                    job.matrices[min(first + GROUP, job.matrix_count) - 1].width);
+    }
+}
+
+static __global__ void search_wide(best_job job)
+{
+    GRID_STRIDE (i, job.matrix_count / job.strands * job.piece_count * WARP) {
+        const matrix_facts *strands = job.matrices + i / WARP / job.piece_count * job.strands;
         const ms_piece piece = job.pieces[i / WARP % job.piece_count];
         unsigned long long best = 0;
         for (int strand = 0; strand < job.strands; strand++)
-            best = max(best, (unsigned long long)ms_piece_best(
-                                 &piece, threadIdx.x % WARP, WARP,
-                                 job.cells + motif.cells + 4 * strand * motif.width, motif.width,
-                                 strand, job.sequences.codes, job.sequences.term_sums));
+            best = max(best,
+                       (unsigned long long)ms_piece_best(
+                           &piece, threadIdx.x % WARP, WARP, job.cells + strands[strand].cells,
+                           strands->width, strand, job.sequences.codes, job.sequences.term_sums));
         for (int step = WARP / 2; step > 0; step /= 2)
             best = max(best, __shfl_xor_sync(ALL_LANES, best, step));
         if (threadIdx.x % WARP == 0)
-            record_best(job, piece, motif.motif, best);
+            record_best(row_of(job, strands->motif) + piece.record, piece.sole, best);
     }
 }
 
 /* ---- The host's part ---- */
-
-static int table_bytes(const group_facts &group)
-{
-    return (group.words << 2 * group.word_bases) * ROW_BYTES;
-}
-
-/* The longest words whose table fits; `words` is 0 if none does. */
-static group_facts fit_group(const session *self, int narrowest, int widest)
-{
-    const int room = self->shared_bytes - (int)sizeof(lane_facts) * LANES_PER_GROUP;
-    for (int bases = 4; bases >= 2 && widest <= WIDEST_IN_TABLES; bases--) {
-        const group_facts group = {(widest + bases - 1) / bases, bases, narrowest, widest};
-        if (table_bytes(group) <= room)
-            return group;
-    }
-    return {};
-}
 
 static int32_t first_cell(const ms_shape *shape, int64_t matrix)
 {
     return (int32_t)(ms_matrix_offset(shape, matrix) - ms_matrix_offset(shape, 0));
 }
 
-/* Uploads the groups of the first `count` motifs of the order, and gives the largest table's size.
- */
-static ms_status upload_groups(session *self, const ms_shape *shape, int64_t count, best_job *job,
-                               int *shared_bytes, ms_error *error)
+/* Lists the matrices by width in the host's scratch space, and uploads the list and the cells. */
+static ms_status upload_matrices(session *self, const ms_matrices *matrices, ms_error *error)
 {
-    const int32_t *order = self->order.at;
-    const int per_group = LANES_PER_GROUP / shape->strands;
-    job->group_count = (int)ms_divide_up(count, per_group);
-    const int64_t lane_count = (int64_t)job->group_count * LANES_PER_GROUP;
-    MS_TRY(MS_RESERVE(self->host_scratch, lane_count * (int64_t)sizeof(lane_facts), error));
-    lane_facts *lanes = reinterpret_cast<lane_facts *>(self->host_scratch.at);
-    for (int64_t i = 0; i < lane_count; i++) {
-        const int32_t motif = ms_motif_of(shape, i) < count ? order[ms_motif_of(shape, i)] : -1;
-        lanes[i] = {0, motif, 0, 0, 0, false};
-        if (motif < 0)
-            continue;
-        lanes[i].cells =
-            first_cell(shape, (int64_t)motif * shape->strands + ms_strand_of(shape, i));
-        lanes[i].width = (uint8_t)ms_motif_width(shape, motif);
-    }
-    MS_TRY(upload(self, LANES, lanes, lane_count * sizeof *lanes, error));
-    group_facts *groups = reinterpret_cast<group_facts *>(self->host_scratch.at);
-    for (int64_t i = 0; i < job->group_count; i++) {
-        groups[i] = fit_group(self, ms_motif_width(shape, order[i * per_group]),
-                              ms_motif_width(shape, order[MS_MIN((i + 1) * per_group, count) - 1]));
-        job->total_cost += groups[i].words + FIXED_COST;
-        *shared_bytes = MS_MAX(*shared_bytes, table_bytes(groups[i]));
-    }
-    return upload(self, GROUPS, groups, job->group_count * sizeof *groups, error);
-}
-
-static ms_status queue_groups(session *self, const ms_shape *shape, int64_t count, best_job job,
-                              ms_error *error)
-{
-    int shared_bytes = 0, blocks;
-    MS_TRY(upload_groups(self, shape, count, &job, &shared_bytes, error));
-    MS_TRY(reserve_bytes(self, PENALTIES, job.group_count * sizeof(uint16_t) * PENALTIES_PER_GROUP,
-                         error));
-    job.lanes = buffer<lane_facts>(self, LANES);
-    job.groups = buffer<group_facts>(self, GROUPS);
-    job.penalties = buffer<uint16_t>(self, PENALTIES);
-    const auto kernel = job.sequences.term_sums ? search_groups<true> : search_groups<false>;
-    MS_TRY(grid_for(self, (const void *)kernel, THREADS, shared_bytes,
-                    job.group_count * ms_divide_up(job.piece_count * WARP, THREADS) * THREADS,
-                    &blocks, error));
-    prepare_lanes<<<job.group_count, LANES_PER_GROUP, 0, self->stream>>>(job);
-    kernel<<<blocks, THREADS, shared_bytes, self->stream>>>(job);
-    return MS_OK;
-}
-
-static ms_status queue_wide(session *self, const ms_shape *shape, int64_t first,
-                            const best_job &job, ms_error *error)
-{
-    const int64_t count = shape->motifs - first;
-    MS_TRY(MS_RESERVE(self->host_scratch, count * (int64_t)sizeof(wide_motif), error));
-    wide_motif *motifs = reinterpret_cast<wide_motif *>(self->host_scratch.at);
+    const ms_shape *shape = &matrices->shape;
+    const int64_t count = ms_matrix_count(shape);
+    MS_TRY(MS_RESERVE(self->order, shape->motifs, error));
+    MS_TRY(MS_RESERVE(self->host_scratch, count * (int64_t)sizeof(matrix_facts), error));
+    ms_order_by_width(shape, self->order.at);
+    matrix_facts *list = reinterpret_cast<matrix_facts *>(self->host_scratch.at);
     for (int64_t i = 0; i < count; i++) {
-        const int32_t motif = self->order.at[first + i];
-        motifs[i] = {first_cell(shape, (int64_t)motif * shape->strands), motif,
-                     ms_motif_width(shape, motif)};
+        const int32_t motif = self->order.at[ms_motif_of(shape, i)];
+        list[i] = {first_cell(shape, (int64_t)motif * shape->strands + ms_strand_of(shape, i)),
+                   motif, ms_motif_width(shape, motif)};
     }
+    MS_TRY(upload(self, MATRICES, list, count * sizeof *list, error));
+    return upload(self, CELLS, ms_matrix_cells(matrices, 0),
+                  first_cell(shape, count) * sizeof(int32_t), error);
+}
+
+static int steps_of(const matrix_facts &matrix)
+{
+    return (int)MS_MIN(ms_divide_up(matrix.width, STEP), (int64_t)MOST_STEPS + 1);
+}
+
+/* The job's matrices take no more than so many steps. */
+static ms_status launch(session *self, const best_job &job, int steps, ms_error *error)
+{
+    static void (*const kernels[MOST_STEPS + 1][2])(best_job) = {
+        {search_groups<1, false>, search_groups<1, true>},
+        {search_groups<2, false>, search_groups<2, true>},
+        {search_groups<3, false>, search_groups<3, true>},
+        {search_groups<4, false>, search_groups<4, true>},
+        {search_wide, search_wide}};
+    const auto kernel = kernels[steps - 1][job.sequences.term_sums != NULL];
+    const int64_t units = ms_divide_up(job.matrix_count, steps > MOST_STEPS ? job.strands : GROUP);
     int blocks;
-    MS_TRY(upload(self, STARTS, motifs, count * sizeof *motifs, error));
-    MS_TRY(grid_for(self, (const void *)search_wide, PLAIN_THREADS, 0,
-                    count * job.piece_count * WARP, &blocks, error));
-    search_wide<<<blocks, PLAIN_THREADS, 0, self->stream>>>(job, buffer<wide_motif>(self, STARTS),
-                                                            count);
+    MS_TRY(grid_for(self, (const void *)kernel, THREADS, units * job.piece_count * WARP, &blocks,
+                    error));
+    kernel<<<blocks, THREADS, 0, self->stream>>>(job);
     return MS_OK;
 }
 
 ms_status queue_best(session *self, const ms_matrices *matrices, ms_range records, ms_error *error)
 {
-    const ms_shape *shape = &matrices->shape;
-    const int64_t bytes = shape->motifs * records.count * sizeof(ms_best);
+    const int64_t bytes = matrices->shape.motifs * records.count * sizeof(ms_best);
     MS_TRY(need_pieces(self, error));
     MS_TRY(reserve_bytes(self, RESULTS, bytes, error));
     if (!self->pieces.all_sole)
@@ -440,29 +394,27 @@ ms_status queue_best(session *self, const ms_matrices *matrices, ms_range record
     const ms_range pieces = ms_pieces_of(&self->pieces, records);
     if (pieces.count == 0)
         return MS_OK;
-    MS_TRY(upload(self, CELLS, ms_matrix_cells(matrices, 0),
-                  first_cell(shape, ms_matrix_count(shape)) * sizeof(int32_t), error));
-    MS_TRY(MS_RESERVE(self->order, shape->motifs, error));
-    ms_order_by_width(shape, self->order.at);
-    int64_t narrow = shape->motifs;
-    while (narrow > 0 &&
-           !fit_group(self, 1, ms_motif_width(shape, self->order.at[narrow - 1])).words)
-        narrow--;
-    const best_job job = {self->sequences,
-                          buffer<ms_piece>(self, PIECES) + pieces.first,
-                          pieces.count,
-                          records,
-                          buffer<ms_best>(self, RESULTS),
-                          buffer<int32_t>(self, CELLS),
-                          shape->strands,
-                          NULL,
-                          NULL,
-                          0,
-                          0,
-                          NULL};
-    if (narrow > 0)
-        MS_TRY(queue_groups(self, shape, narrow, job, error));
-    return narrow < shape->motifs ? queue_wide(self, shape, narrow, job, error) : MS_OK;
+    MS_TRY(upload_matrices(self, matrices, error));
+    const matrix_facts *list = reinterpret_cast<const matrix_facts *>(self->host_scratch.at);
+    /* From the widest down, so that narrower matrices fill a launch's last group. */
+    for (int64_t end = ms_matrix_count(&matrices->shape), first; end > 0; end = first) {
+        const int steps = steps_of(list[end - 1]);
+        for (first = end; first > 0 && steps_of(list[first - 1]) == steps;)
+            first--;
+        if (steps <= MOST_STEPS)
+            first = MS_MAX(end - ms_divide_up(end - first, GROUP) * GROUP, (int64_t)0);
+        const best_job job = {self->sequences,
+                              buffer<ms_piece>(self, PIECES) + pieces.first,
+                              pieces.count,
+                              records,
+                              buffer<ms_best>(self, RESULTS),
+                              buffer<int32_t>(self, CELLS),
+                              matrices->shape.strands,
+                              buffer<matrix_facts>(self, MATRICES) + first,
+                              end - first};
+        MS_TRY(launch(self, job, steps, error));
+    }
+    return MS_OK;
 }
 
 int64_t motifs_per_round(session *self, int64_t motifs, ms_range records)

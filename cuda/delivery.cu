@@ -101,7 +101,7 @@ static ms_status queue_scatter(session *self, const arrival &round, ms_error *er
                              round.positions,
                              buffer<float>(self, RESULTS)};
     int blocks;
-    MS_TRY(grid_for(self, (const void *)scatter, THREADS, 0,
+    MS_TRY(grid_for(self, (const void *)scatter, THREADS,
                     ms_divide_up(job.matrices.count, ROWS_PER_THREAD) * job.positions.count,
                     &blocks, error));
     scatter<<<blocks, THREADS, 0, self->stream>>>(job);
@@ -120,7 +120,7 @@ ms_status ms_cuda_blank(ms_backend *backend, const motifscan_scores *scores, int
     session *self;
     int blocks;
     MS_TRY(enter(backend, &self, error));
-    MS_TRY(grid_for(self, (const void *)blank, THREADS, 0, count, &blocks, error));
+    MS_TRY(grid_for(self, (const void *)blank, THREADS, count, &blocks, error));
     blank<<<blocks, THREADS, 0, self->stream>>>(*scores, first, count);
     return finish(self, error);
 }

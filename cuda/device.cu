@@ -3,11 +3,15 @@
 
 #include <stdio.h>
 
-enum { LONE_STAGING_BYTES = 4 << 20, POOLED_STAGING_BYTES = 32 << 20, LEAST_SHARED_KB = 48 };
+enum { LONE_STAGING_BYTES = 4 << 20, POOLED_STAGING_BYTES = 32 << 20 };
 
 ms_status ms_cuda_fail(cudaError_t result, const char *doing, ms_error *error)
 {
     cudaGetLastError(); /* clears it, unless it is of the kind that stays */
+    if (result == cudaErrorInitializationError)
+        return MS_FAIL(error, DEVICE,
+                       "CUDA cannot be initialised, as happens after fork() if the parent has used "
+                       "it; start workers with spawn, or let them use the CPU");
     return MS_FAIL(error, DEVICE, "CUDA failed while %s: %s", doing, cudaGetErrorString(result));
 }
 
@@ -25,10 +29,6 @@ ms_status ms_cuda_count(int *count, ms_error *error)
                        driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
     if (counted == cudaErrorNoDevice || (counted == cudaSuccess && *count == 0))
         return MS_FAIL(error, DEVICE, "the NVIDIA driver shows no GPU (see CUDA_VISIBLE_DEVICES)");
-    if (counted == cudaErrorInitializationError)
-        return MS_FAIL(error, DEVICE,
-                       "CUDA cannot be initialised, as happens after fork() if the parent has used "
-                       "it; start workers with spawn, or let them use the CPU");
     CUDA_TRY(counted, "counting GPUs");
     return MS_OK;
 }
@@ -68,21 +68,12 @@ ms_status enter(ms_backend *backend, session **self, ms_error *error)
     return MS_OK;
 }
 
-ms_status grid_for(const session *self, const void *kernel, int threads, int shared_bytes,
-                   int64_t items, int *blocks, ms_error *error)
+ms_status grid_for(const session *self, const void *kernel, int threads, int64_t items, int *blocks,
+                   ms_error *error)
 {
-    /* The limit belongs to the kernel, not to the stream, so every thread sets the same one. */
-    if (shared_bytes > 0) {
-        cudaFuncAttributes attributes;
-        CUDA_TRY(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-        CUDA_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      self->shared_bytes - (int)attributes.sharedSizeBytes),
-                 "asking for shared memory");
-    }
     int resident;
-    CUDA_TRY(
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, threads, shared_bytes),
-        "sizing a grid");
+    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, threads, 0),
+             "sizing a grid");
     *blocks =
         (int)ms_clamp(ms_divide_up(items, threads), 1, (int64_t)resident * self->multiprocessors);
     return MS_OK;
@@ -112,13 +103,6 @@ static ms_status start_session(session *self, ms_error *error)
     CUDA_TRY(cudaDeviceGetAttribute(&self->multiprocessors, cudaDevAttrMultiProcessorCount,
                                     self->ordinal),
              "describing the GPU");
-    CUDA_TRY(cudaDeviceGetAttribute(&self->shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-                                    self->ordinal),
-             "describing the GPU");
-    /* This lets a large GPU run the table sizes of a small one. */
-    if (const char *cap = getenv("MOTIFSCAN_SHARED_KB"))
-        self->shared_bytes =
-            1024 * (int)ms_clamp(strtol(cap, NULL, 10), LEAST_SHARED_KB, self->shared_bytes / 1024);
     CUDA_TRY(cudaStreamCreateWithFlags(&self->stream, cudaStreamNonBlocking), "making a stream");
     for (cudaEvent_t &event : self->arrived)
         CUDA_TRY(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");

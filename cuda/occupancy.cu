@@ -87,7 +87,7 @@ ms_status cuda_occupancy(ms_backend *backend, const ms_float_tables *tables, ms_
         int blocks;
         MS_TRY(queue_windows(self, tables, {matrix, rows}, positions, buffer<float>(self, RESULTS),
                              positions.count, error));
-        MS_TRY(grid_for(self, (const void *)add_masses, THREADS, 0, rows * pieces * WARP, &blocks,
+        MS_TRY(grid_for(self, (const void *)add_masses, THREADS, rows * pieces * WARP, &blocks,
                         error));
         add_masses<<<blocks, THREADS, 0, self->stream>>>(
             buffer<float>(self, RESULTS), positions.count, rows, buffer<ms_piece>(self, PIECES),

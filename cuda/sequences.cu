@@ -43,7 +43,7 @@ ms_status cuda_load(ms_backend *backend, ms_error *error)
                        host->inverse.count ? buffer<float>(self, INVERSE) : NULL,
                        host->term_sums.count ? buffer<uint32_t>(self, TERM_SUMS) : NULL};
     int blocks;
-    MS_TRY(grid_for(self, (const void *)pack, THREADS, 0, count, &blocks, error));
+    MS_TRY(grid_for(self, (const void *)pack, THREADS, count, &blocks, error));
     pack<<<blocks, THREADS, 0, self->stream>>>(buffer<uint4>(self, CODES), padded / PER_THREAD,
                                                buffer<uint2>(self, PACKED),
                                                buffer<uint32_t>(self, UNKNOWN), count);

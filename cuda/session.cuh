@@ -49,9 +49,7 @@ enum buffer_name {
     PIECES, /* the sequences */
     CELLS,
     STARTS,
-    LANES,
-    GROUPS,
-    PENALTIES, /* a call's matrices */
+    MATRICES, /* a call's matrices */
     RESULTS,
     REDUCED,
     HIT_TABLES,
@@ -64,7 +62,6 @@ enum buffer_name {
 struct session {
     ms_backend base;
     int ordinal, multiprocessors;
-    int shared_bytes; /* the most that a block may have */
     cudaStream_t stream;
     cudaEvent_t arrived[2];
     struct {
@@ -82,7 +79,8 @@ struct session {
     ms_pieces pieces; /* on the device too, when they are current */
     MS_ARRAY(int32_t) order;
     MS_ARRAY(char) host_scratch;
-    int hit_groups, hit_table_bytes; /* 0 until the hit plan is on the device */
+    int hit_groups,
+        hit_reach; /* 0 until the hit plan is on the device; the last start of a filter */
 };
 
 /* The session behind a back end, with its GPU made current on this thread. */
@@ -116,8 +114,8 @@ ms_status finish(session *self, ms_error *error);
 ms_status need_pieces(session *self, ms_error *error);
 
 /* The blocks for `items` threads' worth of work: no more than the device runs at once. */
-ms_status grid_for(const session *self, const void *kernel, int threads, int shared_bytes,
-                   int64_t items, int *blocks, ms_error *error);
+ms_status grid_for(const session *self, const void *kernel, int threads, int64_t items, int *blocks,
+                   ms_error *error);
 
 /* The 16 bases from a position on, the first in the low bits. */
 __device__ inline uint32_t bases_at(const uint32_t *packed, unsigned position)
@@ -134,6 +132,22 @@ __device__ inline bool holds_unknown(const uint32_t *unknown, int64_t position, 
     for (; width > 32; width -= 32, word++)
         found |= __funnelshift_r(word[0], word[1], (unsigned)position);
     return found | __funnelshift_r(word[0], word[1], (unsigned)position) << (32 - width);
+}
+
+/* The sum of `own` over the block's earlier threads, all of which must call this. */
+__device__ inline uint32_t sum_of_earlier_threads(uint32_t own, uint32_t *warp_totals)
+{
+    uint32_t running = own;
+    for (unsigned step = 1; step < WARP; step *= 2) {
+        const uint32_t earlier = __shfl_up_sync(ALL_LANES, running, step);
+        running += threadIdx.x % WARP >= step ? earlier : 0;
+    }
+    if (threadIdx.x % WARP == WARP - 1)
+        warp_totals[threadIdx.x / WARP] = running;
+    __syncthreads();
+    for (unsigned warp = 0; warp < threadIdx.x / WARP; warp++)
+        running += warp_totals[warp];
+    return running - own;
 }
 
 /* The back end's calls, each in the file of its kernel. */
@@ -160,6 +174,11 @@ ms_status queue_windows(session *self, const ms_float_tables *tables, ms_range m
 
 /* Leaves best[motif][record - records.first] in RESULTS. */
 ms_status queue_best(session *self, const ms_matrices *matrices, ms_range records, ms_error *error);
+
+/* Sorts the hits in RESULTS, which lie in so many positions. The work grows with the square of the
+ * hits at one position, so a plan with more targets than this leaves it to the host. */
+enum { MOST_SORTED_TARGETS = 1 << 14 };
+ms_status queue_hit_sort(session *self, int64_t count, int64_t positions, ms_error *error);
 
 /* How many motifs to give queue_best at a time. */
 int64_t motifs_per_round(session *self, int64_t motifs, ms_range records);

@@ -7,8 +7,8 @@ enum {
     THREADS = 256,
     SUMS_IN_FLIGHT = 8,
     PRODUCTS_IN_FLIGHT = 4,
-    RUN = 16 * SUMS_IN_FLIGHT, /* the positions of half a warp */
-    MOST_ROWS = 65535,         /* of a grid */
+    RUN = WARP * SUMS_IN_FLIGHT, /* the positions of a warp */
+    MOST_ROWS = 65535,           /* of a grid */
 };
 
 struct windows_job {
@@ -44,57 +44,68 @@ static __device__ void store_score(const windows_job &job, const matrix_view &ma
             holds_unknown(job.sequences.unknown, position, matrix.width) ? nanf("") : score;
 }
 
-/* Sixteen columns: eight lookups, at the byte offsets that the window's pairs of bases give. */
-static __device__ int32_t sum_pairs(const int32_t (*pairs)[16], uint32_t bases)
+/* Four neighbours, from a multiple of four on. `plain` says that they are all wanted and known. The
+ * scores are not read again here, so they are kept from crowding the cache. */
+static __device__ void store_four(const windows_job &job, const matrix_view &matrix,
+                                  int64_t position, const float (&scores)[4], bool plain)
 {
-    const uint32_t offsets[] = {bases << 2 & 0x3C3C3C3C, bases >> 2 & 0x3C3C3C3C};
-    int32_t sum = 0;
-#pragma unroll
-    for (int pair = 0; pair < 8; pair++)
-        sum += *reinterpret_cast<const int32_t *>(
-            reinterpret_cast<const char *>(pairs[pair]) +
-            __byte_perm(offsets[pair % 2], 0, 0x4440 + pair / 2));
-    return sum;
-}
-
-/* Half a warp takes a run of 128 positions, and a thread every sixteenth window of it, so that the
- * thread's windows lie in consecutive packed words at one shift. */
-static __device__ void sum_run(const windows_job &job, const matrix_view &matrix,
-                               const int32_t (*pairs)[16], int64_t run)
-{
-    const unsigned lane = threadIdx.x % 16;
-    const uint32_t *packed = job.sequences.packed + run / 16;
-    const uint4 low = reinterpret_cast<const uint4 *>(packed)[0];
-    const uint4 high = reinterpret_cast<const uint4 *>(packed)[1];
-    const uint4 *masks = reinterpret_cast<const uint4 *>(job.sequences.unknown + run / 32);
-    const uint4 inside = masks[0];
-    const uint2 beyond = *reinterpret_cast<const uint2 *>(masks + 1);
-    uint32_t words[] = {0, low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
-    int32_t sums[SUMS_IN_FLIGHT] = {};
-#pragma unroll 1
-    for (int step = 0; step * 16 < matrix.width; step++) {
-#pragma unroll
-        for (int i = 0; i < SUMS_IN_FLIGHT; i++)
-            words[i] = words[i + 1];
-        words[SUMS_IN_FLIGHT] = packed[SUMS_IN_FLIGHT + step];
-#pragma unroll
-        for (int i = 0; i < SUMS_IN_FLIGHT; i++)
-            sums[i] +=
-                sum_pairs(pairs + 8 * step, __funnelshift_r(words[i], words[i + 1], 2 * lane));
-    }
-    const bool plain = !(inside.x | inside.y | inside.z | inside.w | beyond.x | beyond.y) &&
-                       run >= job.positions.first &&
-                       run + RUN <= job.positions.first + job.positions.count;
-    const float unit = 1.0F / (1 << MS_FINE_BITS);
-    if (plain) {
-#pragma unroll
-        for (int i = 0; i < SUMS_IN_FLIGHT; i++)
-            matrix.scores[run + lane + 16 * i] = (float)sums[i] * unit;
+    if (plain && reinterpret_cast<uintptr_t>(matrix.scores) % sizeof(float4) == 0) {
+        __stcs(reinterpret_cast<float4 *>(matrix.scores + position),
+               {scores[0], scores[1], scores[2], scores[3]});
         return;
     }
 #pragma unroll
-    for (int i = 0; i < SUMS_IN_FLIGHT; i++)
-        store_score(job, matrix, run + lane + 16 * i, (float)sums[i] * unit);
+    for (int i = 0; i < 4; i++)
+        if (plain)
+            matrix.scores[position + i] = scores[i];
+        else
+            store_score(job, matrix, position + i, scores[i]);
+}
+
+/* Sixteen columns of four neighbouring windows. The byte offset of each pair of bases is worked out
+ * once, for all that use it. `bases` and `more` are the next 16 each. */
+static __device__ void add_pairs(int32_t (&sums)[4], const int32_t (*pairs)[16], uint32_t bases,
+                                 uint32_t more)
+{
+    const uint32_t by_phase[] = {bases << 2, bases, bases >> 2, __funnelshift_r(bases, more, 4)};
+    uint32_t offsets[18];
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+        offsets[i] = __byte_perm(by_phase[i % 4] & 0x3C3C3C3C, 0, 0x4440 + i / 4);
+    offsets[16] = more << 2 & 0x3C;
+    offsets[17] = more & 0x3C;
+#pragma unroll
+    for (int i = 0; i < 4 * 8; i++)
+        sums[i / 8] += *reinterpret_cast<const int32_t *>(
+            reinterpret_cast<const char *>(pairs[i % 8]) + offsets[i / 8 + i % 8 * 2]);
+}
+
+/* A warp takes a run of positions, and a thread four neighbours in each 128 of them, which it
+ * writes with one store. */
+static __device__ void sum_run(const windows_job &job, const matrix_view &matrix,
+                               const int32_t (*pairs)[16], int64_t run)
+{
+    const unsigned lane = threadIdx.x % WARP, shift = 8 * (lane % 4);
+    const uint32_t *packed = job.sequences.packed + run / 16 + lane / 4;
+    const uint32_t unknown =
+        job.sequences.unknown[run / 32 + min(lane, (RUN + MS_WIDEST_SUMMED) / 32 - 1)];
+    int32_t sums[SUMS_IN_FLIGHT / 4][4] = {};
+#pragma unroll 1
+    for (int step = 0; step * 16 < matrix.width; step++)
+#pragma unroll
+        for (int i = 0; i < SUMS_IN_FLIGHT / 4; i++) {
+            const uint32_t low = packed[8 * i + step], high = packed[8 * i + step + 1];
+            add_pairs(sums[i], pairs + 8 * step, __funnelshift_r(low, high, shift), high >> shift);
+        }
+    const bool plain = !__any_sync(ALL_LANES, unknown) && run >= job.positions.first &&
+                       run + RUN <= job.positions.first + job.positions.count;
+    const float unit = 1.0F / (1 << MS_FINE_BITS);
+#pragma unroll
+    for (int i = 0; i < SUMS_IN_FLIGHT / 4; i++) {
+        const float scores[] = {(float)sums[i][0] * unit, (float)sums[i][1] * unit,
+                                (float)sums[i][2] * unit, (float)sums[i][3] * unit};
+        store_four(job, matrix, run + 4 * (WARP * i + lane), scores, plain);
+    }
 }
 
 /* Shared memory holds the integer logarithm of each pair of bases at each pair of columns. A table
@@ -116,8 +127,8 @@ static __global__ void __launch_bounds__(THREADS) sum_windows(windows_job job)
                 (k + 1 < matrix.width ? matrix.cells[4 * k + 4 + i / 4 % 4].fine : 0);
         }
         __syncthreads();
-        GRID_STRIDE (i, runs * 16)
-            sum_run(job, matrix, pairs, first + (i >> 4) * RUN);
+        GRID_STRIDE (i, runs * WARP)
+            sum_run(job, matrix, pairs, first + (i >> 5) * RUN);
     }
 }
 
@@ -183,11 +194,9 @@ static __device__ void multiply_quad(const windows_job &job, const matrix_view &
                                      const float *ratios, int64_t index)
 {
     const int64_t position = 4 * index;
-    const bool plain =
-        position >= job.positions.first &&
-        position + 4 <= job.positions.first + job.positions.count &&
-        reinterpret_cast<uintptr_t>(matrix.scores + position) % sizeof(float4) == 0 &&
-        !holds_unknown(job.sequences.unknown, position, matrix.width + 3);
+    const bool plain = position >= job.positions.first &&
+                       position + 4 <= job.positions.first + job.positions.count &&
+                       !holds_unknown(job.sequences.unknown, position, matrix.width + 3);
     product products[PRODUCTS_IN_FLIGHT];
 #pragma unroll
     for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++)
@@ -204,14 +213,7 @@ static __device__ void multiply_quad(const windows_job &job, const matrix_view &
                          matrix.width % 4);
     const float scores[] = {products[0].logarithm(), products[1].logarithm(),
                             products[2].logarithm(), products[3].logarithm()};
-    if (plain) {
-        *reinterpret_cast<float4 *>(matrix.scores + position) =
-            make_float4(scores[0], scores[1], scores[2], scores[3]);
-        return;
-    }
-#pragma unroll
-    for (int i = 0; i < PRODUCTS_IN_FLIGHT; i++)
-        store_score(job, matrix, position + i, scores[i]);
+    store_four(job, matrix, position, scores, plain);
 }
 
 /* Shared memory holds the matrix's ratios. */
@@ -238,7 +240,7 @@ static ms_status launch(session *self, void (*kernel)(windows_job), int in_fligh
 {
     const int64_t threads = ms_divide_up(job.positions.count + RUN, in_flight);
     int blocks;
-    MS_TRY(grid_for(self, (const void *)kernel, THREADS, 0,
+    MS_TRY(grid_for(self, (const void *)kernel, THREADS,
                     ms_divide_up(threads, THREADS) * THREADS * job.matrices.count, &blocks, error));
     const int rows = (int)MS_MIN(job.matrices.count, (int64_t)MS_MIN(blocks, (int)MOST_ROWS));
     kernel<<<dim3(blocks / rows, rows), THREADS, 0, self->stream>>>(job);

@@ -40,17 +40,7 @@ static __device__ void scan_histogram(block_state &state)
     uint32_t *own = state.histogram + 1 + threadIdx.x * BINS_PER_THREAD, total = 0;
     for (int i = 0; i < BINS_PER_THREAD; i++)
         total += own[i];
-    uint32_t running = total;
-    for (unsigned step = 1; step < WARP; step *= 2) {
-        const uint32_t earlier = __shfl_up_sync(ALL_LANES, running, step);
-        running += threadIdx.x % WARP >= step ? earlier : 0;
-    }
-    if (threadIdx.x % WARP == WARP - 1)
-        state.warp_totals[threadIdx.x / WARP] = running;
-    __syncthreads();
-    running -= total;
-    for (unsigned warp = 0; warp < threadIdx.x / WARP; warp++)
-        running += state.warp_totals[warp];
+    uint32_t running = sum_of_earlier_threads(total, state.warp_totals);
     for (int i = 0; i < BINS_PER_THREAD; i++)
         own[i] = running += own[i];
 }
@@ -119,7 +109,7 @@ ms_status cuda_wins(ms_backend *backend, const ms_matrices *matrices, int64_t po
         const ms_matrices part = ms_matrices_part(matrices, first, MS_MIN(round, motifs - first));
         int blocks;
         MS_TRY(queue_best(self, &part, records, error));
-        MS_TRY(grid_for(self, (const void *)reduce_wins, THREADS, 0, part.shape.motifs * THREADS,
+        MS_TRY(grid_for(self, (const void *)reduce_wins, THREADS, part.shape.motifs * THREADS,
                         &blocks, error));
         reduce_wins<<<blocks, THREADS, 0, self->stream>>>(
             buffer<ms_best>(self, RESULTS), part.shape.motifs, (int)positives, (int)records.count,

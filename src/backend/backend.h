@@ -14,6 +14,7 @@ typedef struct ms_backend ms_backend;
 typedef struct {
     ms_hit *at;
     int64_t count, capacity;
+    bool sorted; /* a back end may set it */
 } ms_hits;
 
 typedef struct {

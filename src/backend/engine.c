@@ -98,10 +98,21 @@ static ms_status call_backend(ms_backend *backend, const kernel_call *call, ms_e
     case MS_WINS:
         return calls->wins(backend, call->matrices, call->positives, call->results, error);
     case MS_HITS:
+        ((ms_hits *)call->results)->sorted = false;
         return calls->hits(backend, call->plan, call->range, call->results, error);
     default:
         return calls->windows(backend, call->tables, call->range, call->scores, error);
     }
+}
+
+/* This is timed with the kernel, since only the GPU's does it itself. */
+static ms_status sort_hits(ms_engine *engine, ms_hits *hits, ms_error *error)
+{
+    if (hits->sorted || hits->count > hits->capacity)
+        return MS_OK;
+    MS_TRY(MS_RESERVE(engine->spare_hits, hits->count, error));
+    hits->at = ms_sort_hits(hits->at, engine->spare_hits.at, hits->count);
+    return MS_OK;
 }
 
 static ms_status run_on(ms_engine *engine, ms_processor processor, const kernel_call *call,
@@ -117,7 +128,8 @@ static ms_status run_on(ms_engine *engine, ms_processor processor, const kernel_
         MS_TRY((*backend)->calls->load(*backend, error));
         engine->loaded[processor] = true;
     }
-    return call_backend(*backend, call, error);
+    MS_TRY(call_backend(*backend, call, error));
+    return call->kernel == MS_HITS ? sort_hits(engine, call->results, error) : MS_OK;
 }
 
 static ms_call_size size_of(const ms_engine *engine, const kernel_call *call)
@@ -257,7 +269,7 @@ ms_status ms_engine_hits(ms_engine *engine, const ms_hit_plan *plan, ms_range *p
 {
     const int64_t capacity = MS_MAX(engine->hit_capacity, plan->targets.count);
     MS_TRY(MS_RESERVE(engine->hits, capacity, error));
-    *hits = (ms_hits){engine->hits.at, 0, capacity};
+    *hits = (ms_hits){engine->hits.at, 0, capacity, false};
     while (plan->targets.count > 0) {
         positions->count = MS_MIN(positions->count, engine->hit_positions);
         const kernel_call call = {MS_HITS, *positions, .plan = plan, .results = hits};
@@ -268,7 +280,5 @@ ms_status ms_engine_hits(ms_engine *engine, const ms_hit_plan *plan, ms_range *p
     }
     if (hits->count < capacity / 4)
         engine->hit_positions = MS_MIN(2 * engine->hit_positions, MS_MOST_HIT_POSITIONS);
-    MS_TRY(MS_RESERVE(engine->spare_hits, hits->count, error));
-    hits->at = ms_sort_hits(hits->at, engine->spare_hits.at, hits->count);
     return MS_OK;
 }
