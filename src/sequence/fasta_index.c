@@ -1,28 +1,32 @@
-/* htslib trusts an index, and with a stale one returns the wrong bases. So an index is used only if
- * it is no older than its file, and if the file has a record's end and the right header wherever
- * the index says that one record gives way to the next. */
+/* A stale index gives the wrong bases, and htslib's faidx trusts it. So an index is used only if it
+ * is no older than its file, and if the file has a record's end and the right header wherever the
+ * index says that one record gives way to the next. Each fetch also checks the line ends that it
+ * meets. */
 #include "sequence/fasta_index.h"
 
+#include "io/file.h"
 #include "io/lines.h"
 #include "sequence/bases.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <htslib/bgzf.h>
-#include <htslib/faidx.h>
+#include <htslib/hts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-typedef struct {
-    const char *name;
-    int64_t length, offset, line_bases, line_bytes;
-} entry;
+/* A fetch looks this far past its last base for the end of the line. */
+enum { FARTHEST_LINE_END = 256 };
 
-static bool parse_entry(char *line, entry *record)
+typedef ms_index_entry entry;
+
+static bool parse_entry(char *line, const char **name, entry *record)
 {
     const int64_t most = (int64_t)1 << 48;
-    record->name = ms_next_word(&line);
+    *name = ms_next_word(&line);
     int64_t *numbers[] = {&record->length, &record->offset, &record->line_bases,
                           &record->line_bytes};
     for (int i = 0; i < MS_COUNT_OF(numbers); i++)
@@ -30,8 +34,37 @@ static bool parse_entry(char *line, entry *record)
             *numbers[i] > most)
             return false;
     const int64_t line_end = record->line_bytes - record->line_bases;
-    return !ms_next_word(&line) && line_end >= 1 && line_end <= 2 &&
-           record->line_bytes <= INT32_MAX;
+    return !ms_next_word(&line) && line_end >= 1 && line_end <= 2;
+}
+
+static int64_t offset_of(const entry *record, int64_t position)
+{
+    return record->offset + position / record->line_bases * record->line_bytes +
+           position % record->line_bases;
+}
+
+/* For BGZF, htslib's own way ends the process if the offset is not in the block that it expects. */
+static bool seek(const ms_fasta_index *index, int64_t offset)
+{
+    BGZF *file = index->handle;
+    if (index->blocks.count == 0)
+        return bgzf_useek(file, offset, SEEK_SET) == 0;
+    int64_t low = 0;
+    for (int64_t high = index->blocks.count - 1; low < high;) {
+        const int64_t middle = (low + high + 1) / 2;
+        if (index->blocks.at[middle].plain <= offset)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    const ms_index_block *block = &index->blocks.at[low];
+    if ((file->block_address != block->stored || file->block_length == 0) &&
+        (bgzf_seek(file, block->stored << 16, SEEK_SET) != 0 || bgzf_read_block(file) != 0))
+        return false;
+    if (offset - block->plain >= file->block_length)
+        return false;
+    file->block_offset = (int)(offset - block->plain);
+    return true;
 }
 
 static bool is_line_end(int byte)
@@ -40,64 +73,71 @@ static bool is_line_end(int byte)
 }
 
 /* The first byte that ends no line; htslib gives -1 at the end of the file. */
-static int next_content(BGZF *file)
+static int next_content(BGZF *file, int64_t *offset)
 {
-    int byte;
-    do
-        byte = bgzf_getc(file);
-    while (is_line_end(byte));
-    return byte;
+    for (;;) {
+        const int byte = bgzf_getc(file);
+        ++*offset;
+        if (!is_line_end(byte))
+            return byte;
+    }
 }
 
-static bool header_comes(BGZF *file, const entry *record)
+/* The file is at `offset`. */
+static bool header_comes(BGZF *file, int64_t offset, const char *name, const entry *record)
 {
-    if (next_content(file) != '>')
+    if (next_content(file, &offset) != '>')
         return false;
-    for (const char *letter = record->name; *letter; letter++)
+    for (const char *letter = name; *letter; letter++, offset++)
         if (bgzf_getc(file) != (uint8_t)*letter)
             return false;
     int byte = bgzf_getc(file);
     if (byte != ' ' && byte != '\t' && !is_line_end(byte))
         return false;
-    while (byte >= 0 && byte != '\n')
+    for (offset++; byte >= 0 && byte != '\n'; offset++)
         byte = bgzf_getc(file);
-    return bgzf_utell(file) == record->offset;
+    return offset == record->offset;
 }
 
-static bool line_ends_at(BGZF *file, int64_t last_base)
+/* Leaves the file two bytes after that base. */
+static bool line_ends_at(const ms_fasta_index *index, const entry *record, int64_t last_base)
 {
-    if (bgzf_useek(file, last_base, SEEK_SET) != 0 ||
-        ms_encode_base(bgzf_getc(file), false) == MS_NOT_A_BASE)
+    if (!seek(index, offset_of(record, last_base)) ||
+        ms_encode_base(bgzf_getc(index->handle), false) == MS_NOT_A_BASE)
         return false;
-    const int byte = bgzf_getc(file);
+    const int byte = bgzf_getc(index->handle);
     return is_line_end(byte) || byte == -1;
 }
 
-/* Leaves the file after the record's last base. */
-static bool record_fits(BGZF *file, const entry *record)
+/* Moves the file, and `offset` with it, past the record. */
+static bool record_fits(const ms_fasta_index *index, int64_t *offset, const char *name,
+                        const entry *record)
 {
     const int64_t last = record->length - 1;
-    return header_comes(file, record) &&
-           line_ends_at(file, record->offset + MS_MIN(last, record->line_bases - 1)) &&
-           line_ends_at(file, record->offset + last / record->line_bases * record->line_bytes +
-                                  last % record->line_bases);
+    const bool fits = header_comes(index->handle, *offset, name, record) &&
+                      line_ends_at(index, record, MS_MIN(last, record->line_bases - 1)) &&
+                      line_ends_at(index, record, last);
+    *offset = offset_of(record, last) + 2;
+    return fits;
 }
 
 /* An index that cannot be read is unsound, and only a lack of memory is an error. */
-static ms_status check_entries(ms_fasta_index *index, BGZF *file, ms_lines *lines, bool *sound,
-                               ms_error *error)
+static ms_status check_entries(ms_fasta_index *index, ms_lines *lines, bool *sound, ms_error *error)
 {
+    int64_t offset = 0;
     while (lines->text) {
+        const char *name;
         entry record;
         int64_t number;
-        if (!parse_entry(lines->text, &record) || !record_fits(file, &record))
+        if (!parse_entry(lines->text, &name, &record) ||
+            !record_fits(index, &offset, name, &record))
             return MS_OK;
-        MS_TRY(ms_names_add(&index->names, record.name, &number, error));
-        if (number != index->lengths.count || ms_lines_next(lines, NULL) != MS_OK)
+        MS_TRY(ms_names_add(&index->names, name, &number, error));
+        if (number != index->entries.count || ms_lines_next(lines, NULL) != MS_OK)
             return MS_OK;
-        MS_TRY_APPEND(index->lengths, record.length, error);
+        MS_TRY_APPEND(index->entries, record, error);
     }
-    *sound = index->lengths.count > 0 && next_content(file) == -1;
+    *sound = index->entries.count > 0 && next_content(index->handle, &offset) == -1;
     return MS_OK;
 }
 
@@ -110,83 +150,121 @@ static bool is_fresh(const char *path, const char *ending)
            S_ISREG(companion.st_mode) && companion.st_mtime >= fasta.st_mtime;
 }
 
-static bool can_seek(BGZF *file, const char *path)
+/* A .gzi is a count, and then each later block's offsets, as stored and as inflated, all in 64
+ * little-endian bits. Leaves no blocks if it is not that. */
+static ms_status parse_blocks(ms_fasta_index *index, int descriptor, ms_error *error)
 {
-    if (bgzf_compression(file) == no_compression)
-        return true;
-    return bgzf_compression(file) == bgzf && bgzf_check_EOF(file) == 1 && is_fresh(path, ".gzi") &&
-           bgzf_index_load(file, path, ".gzi") == 0;
+    uint64_t count, offsets[2];
+    int64_t got;
+    if (ms_file_read(descriptor, "", &count, sizeof count, &got, NULL) != MS_OK ||
+        got != sizeof count)
+        return MS_OK;
+    ms_index_block block = {0};
+    MS_TRY_APPEND(index->blocks, block, error);
+    for (count = le64toh(count); count > 0; count--) {
+        if (ms_file_read(descriptor, "", offsets, sizeof offsets, &got, NULL) != MS_OK ||
+            got != sizeof offsets || le64toh(offsets[0]) >> 47 || le64toh(offsets[1]) >> 62 ||
+            (int64_t)le64toh(offsets[1]) < block.plain) {
+            index->blocks.count = 0;
+            break;
+        }
+        block = (ms_index_block){(int64_t)le64toh(offsets[0]), (int64_t)le64toh(offsets[1])};
+        MS_TRY_APPEND(index->blocks, block, error);
+    }
+    return MS_OK;
 }
 
-static ms_status check_index(ms_fasta_index *index, BGZF *file, bool *sound, ms_error *error)
+static ms_status read_blocks(ms_fasta_index *index, ms_error *error)
 {
+    if (bgzf_compression(index->handle) != bgzf || bgzf_check_EOF(index->handle) != 1 ||
+        !is_fresh(index->path, ".gzi"))
+        return MS_OK;
+    ms_text name = {0};
+    MS_TRY(ms_text_printf(&name, error, "%s.gzi", index->path));
+    const int descriptor = open(name.at, O_RDONLY | O_CLOEXEC);
+    free(name.at);
+    if (descriptor < 0)
+        return MS_OK;
+    const ms_status status = parse_blocks(index, descriptor, error);
+    close(descriptor);
+    return status;
+}
+
+static ms_status check_index(ms_fasta_index *index, bool *sound, ms_error *error)
+{
+    MS_TRY(read_blocks(index, error));
+    if (bgzf_compression(index->handle) != no_compression && index->blocks.count == 0)
+        return MS_OK;
     ms_text name = {0};
     ms_lines lines = {0};
-    ms_status status = ms_text_printf(&name, error, "%s.fai", index->path.at);
+    ms_status status = ms_text_printf(&name, error, "%s.fai", index->path);
     if (status == MS_OK && ms_lines_open(&lines, name.at, NULL, NULL) == MS_OK)
-        status = check_entries(index, file, &lines, sound, error);
+        status = check_entries(index, &lines, sound, error);
     ms_lines_close(&lines);
     free(name.at);
     return status;
 }
 
-/* htslib knows no byte order marks or CR line ends, and may find other names than we did. */
-static faidx_t *load(const ms_fasta_index *index)
-{
-    faidx_t *handle = fai_load3(index->path.at, NULL, NULL, 0);
-    for (int64_t i = 0; handle && i < index->lengths.count; i++)
-        if (!faidx_has_seq(handle, ms_name(&index->names, i))) {
-            fai_destroy(handle);
-            return NULL;
-        }
-    return handle;
-}
-
 ms_status ms_fasta_index_open(ms_fasta_index *index, const char *path, ms_error *error)
 {
-    *index = (ms_fasta_index){0};
+    *index = (ms_fasta_index){.path = path};
     if (strcmp(path, "-") == 0 || !is_fresh(path, ".fai"))
         return MS_OK;
-    /* A leading "/" or "./" keeps htslib from taking a name for a URL. */
-    MS_TRY(ms_text_printf(&index->path, error, "%s%s", path[0] == '/' ? "" : "./", path));
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    BGZF *file = descriptor < 0 ? NULL : bgzf_dopen(descriptor, "r");
-    if (!file)
-        return MS_OK;
+    index->handle = descriptor < 0 ? NULL : bgzf_dopen(descriptor, "r");
     bool sound = false;
-    const ms_status status =
-        can_seek(file, index->path.at) ? check_index(index, file, &sound, error) : MS_OK;
-    bgzf_close(file);
-    if (sound)
-        index->handle = load(index);
+    const ms_status status = index->handle ? check_index(index, &sound, error) : MS_OK;
+    if (!sound)
+        ms_fasta_index_close(index);
     return status;
 }
 
 void ms_fasta_index_close(ms_fasta_index *index)
 {
     if (index->handle)
-        fai_destroy(index->handle);
+        bgzf_close(index->handle);
     ms_names_free(&index->names);
-    free(index->lengths.at);
-    free(index->path.at);
+    free(index->entries.at);
+    free(index->blocks.at);
     *index = (ms_fasta_index){0};
 }
 
-ms_status ms_fasta_index_fetch(const ms_fasta_index *index, const char *name, int64_t start,
+/* Whether the file has the lines that the index says, from `start` to `end`. */
+static bool read_letters(const ms_fasta_index *index, const entry *record, int64_t start,
+                         int64_t end, uint8_t *letters)
+{
+    BGZF *file = index->handle;
+    if (!seek(index, offset_of(record, start)))
+        return false;
+    for (;;) {
+        const int64_t line_end =
+            MS_MIN(start - start % record->line_bases + record->line_bases, record->length);
+        const int64_t count = MS_MIN(line_end, end) - start;
+        if (bgzf_read(file, letters, count) != count)
+            return false;
+        if (line_end >= end)
+            return line_end - end > FARTHEST_LINE_END || line_ends_at(index, record, line_end - 1);
+        for (int64_t i = record->line_bases; i < record->line_bytes; i++)
+            if (!is_line_end(bgzf_getc(file)))
+                return false;
+        letters += count;
+        start = line_end;
+    }
+}
+
+ms_status ms_fasta_index_fetch(const ms_fasta_index *index, int64_t record, int64_t start,
                                int64_t count, bool skip_masked, uint8_t *codes, ms_error *error)
 {
     uint8_t table[256];
     for (int character = 0; character < 256; character++)
         table[character] = ms_encode_base(character, skip_masked);
-    hts_pos_t got = 0;
-    char *letters = faidx_fetch_seq64(index->handle, name, start, start + count - 1, &got);
-    const bool whole = letters && got == count;
+    const bool whole = read_letters(index, &index->entries.at[record], start, start + count, codes);
     for (int64_t i = 0; whole && i < count; i++)
-        codes[i] = table[(uint8_t)letters[i]];
-    free(letters);
+        codes[i] = table[codes[i]];
     if (whole && !memchr(codes, MS_NOT_A_BASE, count))
         return MS_OK;
-    return MS_FAIL(error, INPUT,
-                   "%s: %s:%lld-%lld is not readable as bases; remove the .fai to see why",
-                   index->path.at, name, (long long)start, (long long)(start + count));
+    return MS_FAIL(
+        error, INPUT,
+        "%s: %.200s:%lld-%lld is not as the index says; remove the .fai, or make it again",
+        index->path, ms_name(&index->names, record), (long long)start, (long long)(start + count));
 }

@@ -23,7 +23,7 @@ typedef struct {
     const char *repeated_in; /* the file that has a second record of this name, or NULL */
     int64_t length;
     const random_access *access; /* NULL: its bases are in the scratch file */
-    int64_t place;               /* its number in a .2bit file, or its offset in the scratch file */
+    int64_t place;               /* its number in that file, or its offset in the scratch file */
     char alias[SHOWN_NAME];      /* a record whose name differs only by "chr" or by case */
 } chromosome_facts;
 
@@ -98,14 +98,14 @@ static ms_status meet_listed(ms_genome *genome, const char *file, const random_a
 {
     const ms_twobit *twobit = access->twobit;
     const ms_fasta_index *index = &access->index;
-    for (int64_t i = 0; i < (twobit ? ms_twobit_count(twobit) : index->lengths.count); i++) {
+    for (int64_t i = 0; i < (twobit ? ms_twobit_count(twobit) : index->entries.count); i++) {
         const char *name = twobit ? ms_twobit_name(twobit, i) : ms_name(&index->names, i);
         int64_t number;
         MS_TRY(meet_record(genome, file, name, &number, error));
         if (number < 0)
             continue;
         chromosome_facts *facts = &genome->chromosomes.at[number];
-        facts->length = twobit ? ms_twobit_length(twobit, i) : index->lengths.at[i];
+        facts->length = twobit ? ms_twobit_length(twobit, i) : index->entries.at[i].length;
         facts->access = access;
         facts->place = i;
     }
@@ -328,8 +328,8 @@ ms_status ms_genome_fetch(ms_genome *genome, int64_t chromosome, int64_t start, 
     if (facts->access && facts->access->twobit)
         return ms_twobit_fetch(facts->access->twobit, facts->place, start, count, codes, error);
     if (facts->access)
-        return ms_fasta_index_fetch(&facts->access->index, ms_name(genome->names, chromosome),
-                                    start, count, genome->skip_masked, codes, error);
+        return ms_fasta_index_fetch(&facts->access->index, facts->place, start, count,
+                                    genome->skip_masked, codes, error);
     int64_t offset = facts->place + start, got;
     if (genome->regions) {
         const int64_t i = ms_regions_find(&genome->covered, chromosome, start);

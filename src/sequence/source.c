@@ -276,8 +276,8 @@ static ms_status count_by_index(const ms_source *source, int64_t *bases, ms_erro
     for (int file = 0; file < source->options.path_count && *bases >= 0; file++) {
         ms_fasta_index index;
         const ms_status status = ms_fasta_index_open(&index, source->origins[file].path, error);
-        for (int64_t i = 0; i < index.lengths.count; i++)
-            *bases += index.lengths.at[i];
+        for (int64_t i = 0; i < index.entries.count; i++)
+            *bases += index.entries.at[i].length;
         if (!index.handle)
             *bases = -1;
         ms_fasta_index_close(&index);

@@ -1,12 +1,15 @@
 import gzip
+import itertools
 import os
 import shutil
+import struct
 from pathlib import Path
 
 import pytest
 
 from helpers import (
     WORD,
+    bgzf_blocks,
     call,
     fasta,
     output,
@@ -229,6 +232,33 @@ def test_an_index_that_was_saved_another_way_gives_the_right_bases(inputs, line_
     index = Path(inputs[1] + ".fai")
     index.write_bytes(index.read_text().replace("\n", line_end).encode(encoding))
     assert rows(*line) == expected
+
+
+@pytest.mark.parametrize("region", ["a 7 14", "a 0 14", "a 4 5", "a 9 10"])
+def test_ragged_lines_behind_an_index_that_fits_both_ends_are_not_misread(region):
+    write("a.fa", ">a\r\nACGT\r\na\r\nACGT\r\nacgNT")
+    write("a.fa.fai", "a\t14\t4\t4\t6\n")
+    assert "is not as the index says" in refusal(1, "score", "A", "a.fa", "--regions", write("a.bed", region))
+
+
+@pytest.mark.parametrize("fault", [None, "longer record", "fewer blocks", "other blocks", "cut", "empty"])
+def test_bgzf_is_read_through_its_indexes_only_if_both_fit(inputs, fault):
+    """Only streaming meets the digit, which lies outside every region."""
+    line = "scan", *inputs, *LOOSE, "--regions", write("a.bed", BED)
+    expected = rows(*line)
+    write_index(fasta(GENOME | {"s2": GENOME["s2"] + "A" * 600 * (fault == "longer record")}))
+    fasta(GENOME | {"s2": GENOME["s2"][:500] + "7" + GENOME["s2"][501:]})
+    blocks = bgzf_blocks(Path(inputs[1]).read_bytes(), 997)
+    write(inputs[1], b"".join(blocks))
+    starts = list(itertools.accumulate(map(len, blocks[: 9 if fault == "fewer blocks" else -2])))
+    step = 700 if fault == "other blocks" else 997
+    pairs = b"".join(struct.pack("<2Q", start, step * (i + 1)) for i, start in enumerate(starts))
+    write(inputs[1] + ".gzi", (struct.pack("<Q", len(starts)) + pairs)[: {"cut": -1, "empty": 0}.get(fault)])
+    os.utime(inputs[1] + ".fai")
+    if fault:
+        assert "digit" in refusal(1, *line)
+    else:
+        assert rows(*line) == expected
 
 
 def test_a_sound_index_spares_reading_the_rest(inputs):

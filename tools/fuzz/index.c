@@ -1,4 +1,5 @@
-/* A .fai and its FASTA file: the input is the one, a '%', and the other. */
+/* A FASTA file's indexes: the input is the .fai, a '%', the file, and perhaps "%gzi" and the .gzi.
+ */
 #include "fuzz.h"
 #include "sequence/bases.h"
 #include "sequence/fasta_index.h"
@@ -10,12 +11,13 @@
 enum { MOST_FETCHED = 4096 };
 
 static char folder[] = "/tmp/motifscan-fuzz.XXXXXX";
-static char fasta_path[64], index_path[64];
+static char fasta_path[64], index_path[64], blocks_path[64];
 
 static void clean_up(void)
 {
     unlink(fasta_path);
     unlink(index_path);
+    unlink(blocks_path);
     rmdir(folder);
 }
 
@@ -24,6 +26,7 @@ static void set_up(void)
     FUZZ_REQUIRE(mkdtemp(folder) && atexit(clean_up) == 0);
     snprintf(fasta_path, sizeof fasta_path, "%s/a.fa", folder);
     snprintf(index_path, sizeof index_path, "%s/a.fa.fai", folder);
+    snprintf(blocks_path, sizeof blocks_path, "%s/a.fa.gzi", folder);
     hts_set_log_level(HTS_LOG_OFF);
 }
 
@@ -38,15 +41,16 @@ static void save(const char *path, const uint8_t *data, int64_t size)
 /* A record's second half is the same alone as in the whole. */
 static void fetch(const ms_fasta_index *index, int64_t record)
 {
-    const char *name = ms_name(&index->names, record);
-    const int64_t length = MS_MIN(index->lengths.at[record], MOST_FETCHED), half = length / 2;
+    const int64_t length = MS_MIN(index->entries.at[record].length, MOST_FETCHED),
+                  half = length / 2;
     uint8_t whole[MOST_FETCHED], part[MOST_FETCHED];
     ms_error error = {0};
-    if (!fuzz_accepted(ms_fasta_index_fetch(index, name, 0, length, false, whole, &error), &error))
+    if (!fuzz_accepted(ms_fasta_index_fetch(index, record, 0, length, false, whole, &error),
+                       &error))
         return;
     for (int64_t i = 0; i < length; i++)
         FUZZ_REQUIRE(whole[i] <= MS_UNKNOWN);
-    if (fuzz_accepted(ms_fasta_index_fetch(index, name, half, length - half, false, part, &error),
+    if (fuzz_accepted(ms_fasta_index_fetch(index, record, half, length - half, false, part, &error),
                       &error))
         FUZZ_REQUIRE(memcmp(whole + half, part, length - half) == 0);
 }
@@ -58,11 +62,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     if (!fasta_path[0])
         set_up();
-    save(fasta_path, seam + 1, data + size - seam - 1);
+    const uint8_t *end = data + size, *blocks = memmem(seam + 1, end - seam - 1, "%gzi", 4);
+    save(fasta_path, seam + 1, (blocks ? blocks : end) - seam - 1);
+    if (blocks)
+        save(blocks_path, blocks + 4, end - blocks - 4);
+    else
+        unlink(blocks_path);
     save(index_path, data, seam - data);
     ms_fasta_index index;
     FUZZ_REQUIRE(ms_fasta_index_open(&index, fasta_path, NULL) == MS_OK);
-    for (int64_t record = 0; index.handle && record < index.lengths.count; record++)
+    for (int64_t record = 0; index.handle && record < index.entries.count; record++)
         fetch(&index, record);
     ms_fasta_index_close(&index);
     return 0;
