@@ -193,6 +193,10 @@ def test_other_ways_of_writing_a_background_read_alike(content):
         "score m.txt a.fa --p-value 0.1",
         "score m.txt a.fa --format matrix",
         "background a.fa --order 6",
+        "score m.txt a.fa --reduce best --index -o a.tsv.gz",
+        "scan m.txt /dev/stdin --shard 1/2",
+        "discover a.fa -o -",
+        "discover - --control -",
     ],
 )
 def test_a_wrong_call_gets_one_line_and_status_2(line):

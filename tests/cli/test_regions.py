@@ -132,7 +132,7 @@ def test_center_takes_the_summit_or_the_middle_and_stops_at_the_ends(inputs):
         "\ufeff" + BED.replace("\n", "\r\n"),
         gzip.compress(BED.encode()),
         BED.replace("\t", ",") + ",,,\n",
-        BED.replace("\t", "; "),
+        BED.replace("\t", " ; "),
         "End,x,Start,chr,name,score,strand\n"
         + "".join(",".join([end, "0", start, name, *rest]) + "\n" for name, start, end, *rest in LINES),
         "".join(" ".join(f'"{field}"' for field in line) + "\n" for line in LINES),
@@ -196,6 +196,16 @@ def test_a_heading_places_the_strand_and_warns_of_counting_from_one():
     result = call("scan", *inputs, "--p-value", 0.004, "--strand", "forward", "--format", "bed")
     assert result.stdout == b"a\t4\t8\tM\t24\t-\n"
     assert b"a.csv:1: tables with a 'width' often count from 1" in result.stderr
+
+
+def test_a_summit_outside_its_peak_is_refused(inputs):
+    peak = write("a.bed", "s0 1000 1400 p 0 . 1 1 1 1030\n")
+    assert "a.bed:1: the summit, 1030" in refusal(1, "scan", *inputs, "--regions", peak, "--center", 9)
+
+
+def test_both_spellings_of_the_mitochondrion_are_shown():
+    line = "scan", "ACGT", write("a.fa", ">1\nA\n>MT\nA\n"), "--regions", write("a.bed", "chrM 0 1\n")
+    assert "named 'chrM'; the genome spells it 'MT'" in refusal(1, *line)
 
 
 def test_a_region_on_a_repeated_name_is_refused(inputs):

@@ -225,6 +225,23 @@ static void fill_disk(int which, bool named_drafts)
                  "No space left");
 }
 
+TEST(options_that_no_command_line_can_give_are_refused)
+{
+    static const char *const causes[] = {"threads must be", "no shard 3 of 2", "strands must be",
+                                         "pseudocount must be", "order must be"};
+    ms_job_options jobs[MS_COUNT_OF(causes)];
+    for (int i = 0; i < MS_COUNT_OF(causes); i++)
+        jobs[i] = ms_job_defaults();
+    jobs[0].threads = -1;
+    jobs[1].shard = 3;
+    jobs[1].shards = 2;
+    jobs[2].strands = 3;
+    jobs[3].pseudocount = -1;
+    jobs[4].order = 6;
+    for (int i = 0; i < MS_COUNT_OF(causes); i++)
+        FAILS(ms_job_estimate(&jobs[i], &test_error), ARGUMENT, causes[i]);
+}
+
 TEST_RUNS(each_allocation_may_fail, SERIAL_JOBS)
 {
     fail_allocations(run);
