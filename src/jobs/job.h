@@ -11,17 +11,16 @@ typedef struct {
     ms_source_options source; /* the job sets the last three flags, and `threads` if it is 0 */
     const char *background;   /* as ms_background_parse takes it, or "input" */
     int order;                /* with "input" */
-    double pseudocount;
     int strands;
+    double pseudocount;
     const char *device;
-    int threads;         /* 0 for all */
-    int shard, shards;   /* from 1; both 0 for the whole input */
+    int threads;       /* 0 for all */
+    int shard, shards; /* from 1; both 0 for the whole input */
+    bool index, q_values;
     int64_t chunk_bases; /* 0 lets the job choose */
     const char *output, *format;
     ms_output *destination; /* if set, `output` as the caller has opened it and will commit it */
-    bool index;
     ms_threshold threshold;
-    bool q_values;
     int (*progress)(void *context, const motifscan_progress *progress);
     void *progress_context;
 } ms_job_options;

@@ -11,6 +11,7 @@
 #include <endian.h>
 #include <fcntl.h>
 #include <htslib/bgzf.h>
+#include <htslib/hfile.h>
 #include <htslib/hts.h>
 #include <limits.h>
 #include <stdio.h>
@@ -221,8 +222,10 @@ ms_status ms_fasta_index_open(ms_fasta_index *index, const char *path, ms_error 
 
 void ms_fasta_index_close(ms_fasta_index *index)
 {
-    if (index->handle)
+    if (index->handle) {
+        hclearerr(index->handle->fp); /* after a failed seek, htslib would not free the handle */
         bgzf_close(index->handle);
+    }
     ms_names_free(&index->names);
     free(index->entries.at);
     free(index->blocks.at);

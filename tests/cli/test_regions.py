@@ -271,6 +271,13 @@ def test_bgzf_is_read_through_its_indexes_only_if_both_fit(inputs, fault):
         assert rows(*line) == expected
 
 
+def test_an_index_that_points_past_any_file_is_passed_over():
+    """The seek fails, after which the address sanitizer must find no leak."""
+    write("a.fa", ">a\nACGT\nAC\n")
+    write("a.fa.fai", f"a\t{2**47}\t3\t4\t5\n")
+    assert len(rows("score", "A", "a.fa", "--regions", write("a.bed", "a 0 6\n"))) == 12
+
+
 def test_a_sound_index_spares_reading_the_rest(inputs):
     """The damage lies outside every region, where only streaming would meet it."""
     expected = rows("scan", *inputs, *LOOSE, "--regions", write("a.bed", BED))
