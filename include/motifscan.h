@@ -85,7 +85,6 @@ typedef enum {
     MOTIFSCAN_INT32 = 3,
     MOTIFSCAN_INT64 = 4
 } motifscan_type;
-typedef motifscan_type motifscan_real;
 
 /* Some of a handle's sequences, counted from 0. Where a call takes a range, NULL is all of them. */
 typedef struct {
@@ -513,6 +512,114 @@ MOTIFSCAN_API motifscan_status motifscan_scan(const motifscan_motifs *motifs,
                                               const char *const *paths, int32_t path_count,
                                               const motifscan_options *options,
                                               const motifscan_scan_options *scan,
+                                              motifscan_error *error);
+
+/* ---- The other commands. Their manual pages define the options and the results. ---- */
+
+typedef struct {
+    int64_t motif; /* its place in the set */
+    double auroc;
+    double fold;         /* the ratio of the two shares that have a site, each count plus 1 */
+    double log_p, log_q; /* natural logarithms, since the values can pass a double's range */
+    double min_score;    /* a site's, in nats; NaN if the scores offer no threshold */
+    int64_t sequences_with_site, sequences;
+    int64_t controls_with_site, controls;
+} motifscan_enrichment;
+
+typedef struct {
+    size_t size;
+    motifscan_threshold threshold_kind;
+    int32_t reserved;
+    double threshold;    /* NaN (default): each motif's best */
+    double pseudocount;  /* default 0.1 */
+    const char *regions; /* as in motifscan_scan_options, like `center` */
+    int64_t center;
+    const char *control;         /* a sequence file, or NULL */
+    const char *control_regions; /* on `control` if there is one, and else on the input */
+    uint64_t seed;               /* of the shuffles that stand in without either; default 1 */
+
+    /* The rows, the most significant first, go to one of `on_rows` and `output`. */
+    int (*on_rows)(void *context, const motifscan_enrichment *rows, int64_t count);
+    int (*on_progress)(void *context, const motifscan_progress *progress); /* may be NULL */
+    void *context;
+    const char *output;
+    const char *format; /* "tsv" or "html"; NULL goes by the output's name */
+} motifscan_enrich_options;
+
+/* Fills in the defaults. `size` is sizeof *enrich. */
+MOTIFSCAN_API void motifscan_enrich_options_init(motifscan_enrich_options *enrich, size_t size);
+
+/* Ranks the motifs by how much more they occur in a file's sequences than in controls. */
+MOTIFSCAN_API motifscan_status motifscan_enrich(const motifscan_motifs *motifs, const char *path,
+                                                const motifscan_options *options,
+                                                const motifscan_enrich_options *enrich,
+                                                motifscan_error *error);
+
+typedef struct {
+    const char *sequence, *id, *ref, *alt; /* as in the file */
+    int64_t start, end;                    /* of REF, 0-based and half-open */
+    int64_t record;                        /* its place in the file, from 0 */
+    int32_t allele;                        /* its place in ALT, from 1 */
+    int32_t motif;                         /* its place in the set */
+    /* REF's and then ALT's. The numbers are NaN for an allele that touches no window. */
+    double p_values[2];
+    float scores[2];
+    uint8_t is_hit[2];
+    int16_t strand; /* of the better allele's window; REF's on a tie */
+    int32_t reserved;
+} motifscan_effect;
+
+typedef struct {
+    size_t size;
+    motifscan_threshold threshold_kind;
+    int32_t index;      /* non-zero: a tabix index beside a BGZF output */
+    double threshold;   /* default: a p-value of 1e-4 */
+    double pseudocount; /* default 0.1 */
+
+    /* The rows go to one of `on_rows` and `output`. Callbacks behave as a scan's do. */
+    int (*on_rows)(void *context, const motifscan_effect *rows, int64_t count);
+    int (*on_progress)(void *context, const motifscan_progress *progress); /* may be NULL */
+    void *context;
+    const char *output;
+} motifscan_variants_options;
+
+/* Fills in the defaults. `size` is sizeof *variants. */
+MOTIFSCAN_API void motifscan_variants_options_init(motifscan_variants_options *variants,
+                                                   size_t size);
+
+/* A row for each record of a VCF or BCF file, alternative allele and motif where either allele has
+ * a hit. */
+MOTIFSCAN_API motifscan_status motifscan_variants(const motifscan_motifs *motifs,
+                                                  const char *reference, const char *vcf,
+                                                  const motifscan_options *options,
+                                                  const motifscan_variants_options *variants,
+                                                  motifscan_error *error);
+
+typedef enum {
+    MOTIFSCAN_FIMO_FOLDER = 0,   /* fimo.tsv, fimo.gff and best_site.narrowPeak */
+    MOTIFSCAN_FIMO_TEXT = 1,     /* one table without q-values, as --text */
+    MOTIFSCAN_FIMO_BEST_SITE = 2 /* as --best-site */
+} motifscan_fimo_mode;
+
+/* Each member is FIMO's flag of that name, and has its default. */
+typedef struct {
+    size_t size;
+    motifscan_fimo_mode mode;
+    int32_t qv_thresh, no_qvalue, max_strand, skip_matched_sequence, parse_genomic_coord;
+    double thresh, motif_pseudo;
+    const char *bfile;
+    const char *output; /* the folder, or the file of the other modes; "-" is standard output */
+    int (*on_progress)(void *context, const motifscan_progress *progress); /* may be NULL */
+    void *context;
+} motifscan_fimo_options;
+
+/* Fills in the defaults. `size` is sizeof *fimo. */
+MOTIFSCAN_API void motifscan_fimo_options_init(motifscan_fimo_options *fimo, size_t size);
+
+/* FIMO's numbers, in FIMO's files. `bfile` takes the place of the options' background. */
+MOTIFSCAN_API motifscan_status motifscan_fimo(const motifscan_motifs *motifs, const char *path,
+                                              const motifscan_options *options,
+                                              const motifscan_fimo_options *fimo,
                                               motifscan_error *error);
 
 #ifdef __cplusplus

@@ -99,7 +99,9 @@ static ms_status run(fimo_call *call, char **operands, int count, ms_error *erro
     common->quiet |= call->verbosity == 1;
     MS_TRY(ms_common_take_sequences(common, operands + 1, 1, error));
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
-    options->mode = call->best_site ? MS_FIMO_BEST_SITE : text ? MS_FIMO_TEXT : MS_FIMO_FOLDER;
+    options->mode = call->best_site ? MOTIFSCAN_FIMO_BEST_SITE
+                    : text          ? MOTIFSCAN_FIMO_TEXT
+                                    : MOTIFSCAN_FIMO_FOLDER;
     options->motif_path = operands[0];
     options->command = call->command.at;
     options->job = common->job;

@@ -116,7 +116,7 @@ static void describe(const effects_job *self, pair own, ms_effect *effect)
                           .record = allele->record,
                           .allele = allele->number,
                           .motif = own.motif,
-                          .strand = ms_best_strand(best[better])};
+                          .strand = (int16_t)ms_best_strand(best[better])};
     const int32_t budget = self->plan->search->thresholds.motifs[own.motif].budget;
     for (int side = MS_REF; side <= MS_ALT; side++) {
         effect->is_hit[side] = best[side] && self->depths.at[record + side] <= budget;

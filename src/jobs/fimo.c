@@ -30,7 +30,7 @@ static ms_status finish_batch(ms_fimo_job *self, ms_worker *worker, ms_error *er
     worker->rows += count;
     if (count == 0)
         return MS_OK;
-    return self->options->mode == MS_FIMO_TEXT
+    return self->options->mode == MOTIFSCAN_FIMO_TEXT
                ? ms_fimo_text_add(self, worker, hits, count, error)
                : ms_fimo_ranked_add(self, worker, hits, count, error);
 }
@@ -120,8 +120,8 @@ static ms_status open_files(ms_fimo_job *self, ms_error *error)
 {
     const ms_fimo_options *options = self->options;
     MS_TRY(ms_sorter_create(MS_FIMO_SORTER_BYTES, &self->by_motif, error));
-    if (options->mode != MS_FIMO_FOLDER) {
-        const int file = options->mode == MS_FIMO_TEXT ? MS_FIMO_TSV : MS_FIMO_PEAKS;
+    if (options->mode != MOTIFSCAN_FIMO_FOLDER) {
+        const int file = options->mode == MOTIFSCAN_FIMO_TEXT ? MS_FIMO_TSV : MS_FIMO_PEAKS;
         MS_TRY(ms_job_check_output(&options->job, error));
         MS_TRY(ms_output_open(options->job.output, &self->leader, error));
         self->files[file].output = self->leader;
@@ -149,7 +149,7 @@ static ms_status open_job(ms_fimo_job *self, const ms_motifs *motifs, ms_error *
 {
     const ms_fimo_options *options = self->options;
     ms_job_options job = options->job;
-    job.q_values &= options->mode != MS_FIMO_TEXT;
+    job.q_values &= options->mode != MOTIFSCAN_FIMO_TEXT;
     if (options->threshold_q_values && !job.q_values)
         return MS_FAIL(error, ARGUMENT,
                        "--qv-thresh needs q-values, which --text and --no-qvalue leave out");
@@ -160,9 +160,9 @@ static ms_status open_job(ms_fimo_job *self, const ms_motifs *motifs, ms_error *
     job.index = false;
     job.source.whole_headers = options->parse_coordinates;
     MS_TRY(ms_job_open(&self->job, &job, motifs, (ms_job_needs){.name = "fimo"}, error));
-    self->job.chunking.keep_letters = options->mode == MS_FIMO_TEXT
+    self->job.chunking.keep_letters = options->mode == MOTIFSCAN_FIMO_TEXT
                                           ? !options->skip_matched_sequence
-                                          : options->mode == MS_FIMO_FOLDER;
+                                          : options->mode == MOTIFSCAN_FIMO_FOLDER;
     return MS_OK;
 }
 
@@ -189,8 +189,8 @@ static ms_status run(ms_fimo_job *self, const ms_motifs *motifs, ms_error *error
     MS_TRY(open_files(self, error));
     MS_TRY(prepare_search(self, error));
     MS_TRY(ms_job_run(&self->job, MS_NO_POSITIONS, work, self, error));
-    MS_TRY(self->options->mode == MS_FIMO_TEXT ? ms_fimo_text_write(self, error)
-                                               : ms_fimo_ranked_write(self, error));
+    MS_TRY(self->options->mode == MOTIFSCAN_FIMO_TEXT ? ms_fimo_text_write(self, error)
+                                                      : ms_fimo_ranked_write(self, error));
     return commit_files(self, error);
 }
 

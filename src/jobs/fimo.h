@@ -4,22 +4,16 @@
 
 #include "jobs/job.h"
 
-typedef enum {
-    MS_FIMO_FOLDER,    /* fimo.tsv, fimo.gff and best_site.narrowPeak, in `folder` */
-    MS_FIMO_TEXT,      /* one table without q-values, in job.output */
-    MS_FIMO_BEST_SITE, /* the rows of best_site.narrowPeak, in job.output */
-} ms_fimo_mode;
-
 typedef struct {
     /* Its `background` is FIMO's --bfile, its threshold a p-value, and its q_values are on by
      * default. It has no regions. Shards, the format and the index play no part. */
     ms_job_options job;
-    ms_fimo_mode mode;
+    motifscan_fimo_mode mode;
     const char *folder;
     bool keep_folder;        /* one that exists is an error */
     bool threshold_q_values; /* the threshold applies to q-values too */
     bool max_strand;
-    bool skip_matched_sequence; /* with MS_FIMO_TEXT */
+    bool skip_matched_sequence; /* with MOTIFSCAN_FIMO_TEXT */
     bool parse_coordinates;
     const char *motif_path; /* so that no result replaces it; may be NULL */
     const char *command;    /* for the last line of fimo.tsv */

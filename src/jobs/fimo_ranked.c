@@ -58,8 +58,8 @@ ms_status ms_fimo_ranked_add(ms_fimo_job *self, ms_worker *worker, const ms_fimo
         const int64_t motif = ms_motif_of(shape, hit->matrix);
         if (self->job.options.q_values)
             self->scores.motifs[motif].hit_counts[hit->depth]++;
-        if (self->options->mode == MS_FIMO_BEST_SITE && leaders[motif].record == hit->record &&
-            leaders[motif].depth < hit->depth)
+        if (self->options->mode == MOTIFSCAN_FIMO_BEST_SITE &&
+            leaders[motif].record == hit->record && leaders[motif].depth < hit->depth)
             continue;
         leaders[motif] = *hit;
         MS_TRY(keep_hit(self, worker, hit, error));

@@ -6,18 +6,7 @@
 
 enum { MS_REF, MS_ALT };
 
-typedef struct {
-    const char *sequence, *id, *ref, *alt; /* as in the file */
-    int64_t start, end;                    /* of REF, 0-based and half-open */
-    int64_t record;                        /* its place in the file, from 0 */
-    int32_t allele;                        /* its place in ALT, from 1 */
-    int32_t motif;                         /* its place in the set */
-    int32_t strand;                        /* of the better allele's window; REF's on a tie */
-    /* By MS_REF and MS_ALT. Numbers are NaN for an allele that touches no window. */
-    bool is_hit[2];
-    float scores[2];
-    double p_values[2];
-} ms_effect;
+typedef motifscan_effect ms_effect;
 
 #define MS_EFFECT_HEADER                                                                 \
     "#sequence\tstart\tend\tmotif\tchange\tstrand\tid\tref\talt\tref_score\talt_score\t" \

@@ -4,15 +4,7 @@
 
 #include "motif/motifs.h"
 
-typedef struct {
-    int64_t motif; /* its place in the set */
-    double auroc;
-    double fold;         /* the ratio of the two shares that have a site, each count plus 1 */
-    double log_p, log_q; /* natural logarithms, since they pass a double's range */
-    double min_score;    /* a site's, in nats; NaN if the scores offer no threshold */
-    int64_t sequences_with_site, sequences;
-    int64_t controls_with_site, controls;
-} ms_enrichment;
+typedef motifscan_enrichment ms_enrichment;
 
 typedef struct {
     const ms_motifs *motifs;

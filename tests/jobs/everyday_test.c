@@ -58,7 +58,7 @@ static ms_status run_job(int job, const ms_job_options *options, const ms_motifs
     fimo.job = *options;
     fimo.job.background = "--uniform--";
     fimo.job.q_values = true;
-    fimo.mode = job == FIMO_TEXT ? MS_FIMO_TEXT : MS_FIMO_FOLDER;
+    fimo.mode = job == FIMO_TEXT ? MOTIFSCAN_FIMO_TEXT : MOTIFSCAN_FIMO_FOLDER;
     fimo.folder = options->output;
     return ms_job_fimo(&fimo, motifs, NULL, &test_error);
 }

@@ -12,11 +12,12 @@ sys.dont_write_bytecode = True
 import batches  # noqa: E402
 import bindings  # noqa: E402
 import discovering  # noqa: E402
+import everyday  # noqa: E402
 import scanning  # noqa: E402
 import scoring  # noqa: E402
 from harness import HERE, Bench, Missing  # noqa: E402
 
-MODULES = (scoring, bindings, scanning, discovering, batches)
+MODULES = (scoring, bindings, scanning, discovering, everyday, batches)
 PARTS = {part.__name__.replace("_", "-"): part for module in MODULES for part in module.PARTS}
 EXAMPLES = Path("/usr/share/doc")
 
