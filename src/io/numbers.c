@@ -2,10 +2,16 @@
 
 #include <stdio.h>
 
-const char MS_DIGIT_PAIRS[201] = "00010203040506070809101112131415161718192021222324"
-                                 "25262728293031323334353637383940414243444546474849"
-                                 "50515253545556575859606162636465666768697071727374"
-                                 "75767778798081828384858687888990919293949596979899";
+#define LAST_1(s) s "0", s "1", s "2", s "3", s "4", s "5", s "6", s "7", s "8", s "9"
+#define LAST_2(s)                                                                             \
+    LAST_1(s "0"), LAST_1(s "1"), LAST_1(s "2"), LAST_1(s "3"), LAST_1(s "4"), LAST_1(s "5"), \
+        LAST_1(s "6"), LAST_1(s "7"), LAST_1(s "8"), LAST_1(s "9")
+#define LAST_3(s)                                                                             \
+    LAST_2(s "0"), LAST_2(s "1"), LAST_2(s "2"), LAST_2(s "3"), LAST_2(s "4"), LAST_2(s "5"), \
+        LAST_2(s "6"), LAST_2(s "7"), LAST_2(s "8"), LAST_2(s "9")
+
+const char MS_DIGITS[10000][4] = {LAST_3("0"), LAST_3("1"), LAST_3("2"), LAST_3("3"), LAST_3("4"),
+                                  LAST_3("5"), LAST_3("6"), LAST_3("7"), LAST_3("8"), LAST_3("9")};
 
 char *ms_put_integer(char *out, uint64_t value)
 {

@@ -4,17 +4,18 @@
 #define MS_IO_NUMBERS_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 enum { MS_SCRIBBLE = 32, MS_LONGEST_NUMBER = 20 };
 
-extern const char MS_DIGIT_PAIRS[201];
+/* From "0000" to "9999". */
+extern const char MS_DIGITS[10000][4];
 
 static inline char *ms_put_four_digits(char *out, uint32_t value)
 {
-    memcpy(out, &MS_DIGIT_PAIRS[2 * (size_t)(value / 100)], 2);
-    memcpy(out + 2, &MS_DIGIT_PAIRS[2 * (size_t)(value % 100)], 2);
+    memcpy(out, MS_DIGITS[value], 4);
     return out + 4;
 }
 
@@ -37,6 +38,21 @@ static inline char *ms_put_coordinate(char *out, uint64_t value, ms_counter *cou
     return ms_put_four_digits(out + counter->length, (uint32_t)(value - counter->base));
 }
 
+static inline char *ms_put_decimal(char *out, bool negative, uint32_t whole, uint32_t decimals)
+{
+    *out = '-';
+    out += negative;
+    if (whole < 100) {
+        const uint32_t two_digits = (whole + 118) >> 7; /* as a comparison, it becomes a branch */
+        memcpy(out, (const char *)MS_DIGITS + 4 * (size_t)whole + 3 - two_digits, 2);
+        out += 1 + two_digits;
+    } else {
+        out = ms_put_integer(out, whole);
+    }
+    *out = '.';
+    return ms_put_four_digits(out + 1, decimals);
+}
+
 /* As "%.4f" for a score below 10,000 in size, but never "-0.0000". */
 static inline char *ms_put_score(char *out, double score)
 {
@@ -44,17 +60,15 @@ static inline char *ms_put_score(char *out, double score)
     const double shifted = fabs(score) * 10000 + 0x1p52;
     uint64_t bits;
     memcpy(&bits, &shifted, sizeof bits);
-    const uint32_t units = (uint32_t)bits, whole = units / 10000;
-    *out = '-';
-    out += (score < 0) & (units > 0);
-    if (whole < 100) {
-        memcpy(out, &MS_DIGIT_PAIRS[2 * whole + (whole < 10)], 2);
-        out += 2 - (whole < 10);
-    } else {
-        out = ms_put_integer(out, whole);
-    }
-    *out = '.';
-    return ms_put_four_digits(out + 1, units % 10000);
+    const uint32_t units = (uint32_t)bits;
+    return ms_put_decimal(out, (score < 0) & (units > 0), units / 10000, units % 10000);
+}
+
+/* The same for a score in 256ths. */
+static inline char *ms_put_fixed_score(char *out, int32_t score)
+{
+    const uint32_t size = (uint32_t)(score < 0 ? -score : score), sixteenths = (size & 255) * 625;
+    return ms_put_decimal(out, score < 0, size >> 8, (sixteenths + 7 + (sixteenths >> 4 & 1)) >> 4);
 }
 
 /* A probability rounded to three significant digits: 100 to 999 in the low ten bits, and above them
@@ -73,17 +87,18 @@ ms_rounded ms_round_probability(double probability, ms_decade *decade);
 /* As "%.3g". */
 static inline char *ms_put_rounded(char *out, ms_rounded rounded)
 {
-    const uint32_t digits = rounded & 1023, power = rounded >> 10, rest = digits % 100;
-    const int kept = (rest != 0) + (rest % 10 != 0); /* digits after the first */
+    const char *digits = MS_DIGITS[rounded & 1023] + 1;
+    const uint32_t power = rounded >> 10;
+    const int kept =
+        (digits[2] != '0') + ((digits[1] | digits[2]) != '0'); /* digits after the first */
     if (power >= 1 && power <= 4) {
         memcpy(out, "0.000000", 8);
-        out[power + 1] = (char)('0' + digits / 100);
-        memcpy(out + power + 2, &MS_DIGIT_PAIRS[2 * (size_t)rest], 2);
+        memcpy(out + power + 1, digits, 3);
         return out + power + 2 + kept;
     }
-    out[0] = (char)('0' + digits / 100);
+    out[0] = digits[0];
     out[1] = '.';
-    memcpy(out + 2, &MS_DIGIT_PAIRS[2 * (size_t)rest], 2);
+    memcpy(out + 2, digits + 1, 2);
     out += 1 + kept + (kept > 0);
     if (power == 0)
         return out;
@@ -91,7 +106,7 @@ static inline char *ms_put_rounded(char *out, ms_rounded rounded)
     out[1] = '-';
     if (power >= 100)
         return ms_put_integer(out + 2, power);
-    memcpy(out + 2, &MS_DIGIT_PAIRS[2 * (size_t)power], 2);
+    memcpy(out + 2, MS_DIGITS[power] + 2, 2);
     return out + 4;
 }
 

@@ -1,7 +1,5 @@
 #include "report/hit_rows.h"
 
-#include "sequence/background.h"
-
 /* P-values are read at random from tables of several megabytes, so they are fetched this early. */
 enum { LOOK_AHEAD = 12 };
 
@@ -20,7 +18,7 @@ typedef struct {
     const uint8_t *window;
     int64_t start;
     int strand;
-    double score;
+    int32_t score;
     uint32_t p_value;
     const ms_rounded *q_value; /* or NULL */
 } hit_row;
@@ -29,7 +27,7 @@ static inline char *put_tsv(char *out, ms_row_place *place, const hit_row *row)
 {
     out = ms_put_interval(out, place, row->start, row->start + row->motif->width);
     out = ms_tab(ms_put_phrase(out, &row->motif->id));
-    out = ms_tab(ms_put_strand(ms_put_score(out, row->score), row->strand));
+    out = ms_tab(ms_put_strand(ms_put_fixed_score(out, row->score), row->strand));
     out = ms_tab(ms_put_rounded(out, row->p_value));
     out = ms_tab(ms_put_phrase(out, &row->motif->name));
     out = ms_put_site(out, row->window, row->motif->width, row->strand);
@@ -49,7 +47,7 @@ static inline char *put_gff(char *out, ms_row_place *place, const hit_row *row)
     out = PUT_LITERAL(out, "\tmotifscan\tnucleotide_motif\t");
     out = ms_tab(ms_put_coordinate(out, row->start + 1, &place->starts));
     out = ms_tab(ms_put_coordinate(out, row->start + row->motif->width, &place->ends));
-    out = ms_put_strand(ms_put_score(out, row->score), row->strand);
+    out = ms_put_strand(ms_put_fixed_score(out, row->score), row->strand);
     out = ms_put_phrase(PUT_LITERAL(out, "\t.\tName="), &row->motif->name);
     out = ms_put_phrase(PUT_LITERAL(out, ";motif="), &row->motif->id);
     out = ms_put_rounded(PUT_LITERAL(out, ";p_value="), row->p_value);
@@ -80,7 +78,7 @@ put_rows(char *out, const ms_hit_table *table, const ms_hit_run *whole, ms_forma
                              run.codes + ms_hit_offset(hit),
                              run.origin + ms_hit_offset(hit),
                              ms_strand_of(&shape, ms_hit_matrix(hit)),
-                             (double)(own->best_score - depth) / MS_UNITS_PER_NAT,
+                             own->best_score - depth,
                              ((const uint32_t *)own->p_values)[depth],
                              q_values ? (const ms_rounded *)own->q_values + depth : NULL};
         out = format == MS_TSV   ? put_tsv(out, &place, &row)

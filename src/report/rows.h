@@ -74,24 +74,34 @@ static inline char *ms_put_strand(char *out, int strand)
     return out + 2;
 }
 
-/* Eight codes as letters: A is 65, and C, G and T are 2, 6 and 19 further on. */
-static inline uint64_t ms_spell_eight(uint64_t codes)
+typedef uint8_t ms_sixteen __attribute__((vector_size(16)));
+
+/* A is 65, and C, G and T are 2, 6 and 19 further on. */
+static inline ms_sixteen ms_spell_sixteen(ms_sixteen codes)
 {
-    const uint64_t ones = 0x0101010101010101, low = codes & ones, high = codes >> 1 & ones;
-    return 65 * ones + 2 * low + 6 * high + 11 * (low & high);
+    return 65 + codes + codes + ((ms_sixteen)(codes == 2) & 2) + ((ms_sixteen)(codes == 3) & 13);
 }
 
-/* A window's bases in the motif's direction. It reads up to eight codes past the window. */
+/* A window's bases in the motif's direction. It reads up to sixteen codes past the window. Strands
+ * and widths come in no order, so neither costs a branch below 17 columns. */
 static inline char *ms_put_site(char *out, const uint8_t *window, int width, int strand)
 {
-    uint64_t codes;
-    for (int done = 0; done < width; done += 8) {
-        /* The reverse strand takes the window's last eight, or what is left at its start. */
-        const int left = width - done, from = strand ? MS_MAX(left - 8, 0) : done;
-        memcpy(&codes, window + from, sizeof codes);
-        const uint64_t mirrored = ~__builtin_bswap64(codes) >> 8 * MS_MAX(8 - left, 0);
-        codes = ms_spell_eight(strand ? mirrored : codes);
-        memcpy(out + done, &codes, sizeof codes);
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    for (int done = 0; done < width; done += 16) {
+        /* The reverse strand takes the window's last sixteen, or what is left at its start. */
+        const int left = width - done;
+        uint64_t words[2];
+        ms_sixteen forward;
+        memcpy(&forward, window + done, sizeof forward);
+        for (int i = 0; i < 2; i++) {
+            const int end = left - 8 * i, missing = MS_MAX(8 - end, 0);
+            memcpy(&words[i], window + MS_MAX(end - 8, 0), sizeof words[i]);
+            words[i] = __builtin_bswap64(words[i]) >> (8 * missing & 63);
+        }
+        const ms_sixteen reverse = (ms_sixteen)(halves){words[0], words[1]} ^ 3;
+        const ms_sixteen chosen = forward ^ ((forward ^ reverse) & (uint8_t)-strand);
+        const ms_sixteen letters = ms_spell_sixteen(chosen);
+        memcpy(out + done, &letters, sizeof letters);
     }
     return out + width;
 }

@@ -33,6 +33,8 @@ TEST(scores_print_with_four_decimals_and_ties_to_even)
         for (int i = 0; i < 2; i++) {
             snprintf(expected, sizeof expected, "%.4f", scores[i]);
             expect_text(text, ms_put_score(text, scores[i]), expected);
+            if (i == 0)
+                expect_text(text, ms_put_fixed_score(text, units), expected);
         }
     }
     char text[64];
