@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -111,3 +112,10 @@ def test_java_recovers_a_planted_word(planted):
     )  # where Debian keeps JNA's own library
     options = [f"-Djna.library.path={BUILD}", f"-Djna.boot.library.path={natives}", "-cp", JNA]
     assert holds_the_word(run("java", *options, EXAMPLES / "WithJna.java", planted).strip())
+
+
+def test_the_manuals_python_runs(monkeypatch):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bindings.md").read_text(), re.S)
+    monkeypatch.chdir(ROOT)
+    auroc, hits = run(sys.executable, "-Wignore", "-c", code + "print(auroc, len(hits))").split()
+    assert float(auroc) > 0.6 and int(hits) > 300
