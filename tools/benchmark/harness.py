@@ -38,6 +38,8 @@ def measure(command: Sequence[Word], repeats: int = 1) -> Usage:
     """The median wall time and the peak memory of a process whose output goes to /dev/null."""
     usages = []
     for _ in range(repeats):
+        # A child's peak memory starts from this process's, so that is first set back to its present size.
+        Path("/proc/self/clear_refs").write_text("5")
         with tempfile.TemporaryFile() as log:
             began = time.perf_counter()
             process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=log)
