@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CANDIDATES_PER_TASK = 64 };
+enum { CANDIDATES_PER_TASK = 64, CELLS_PER_TASK = 4096 };
 
 void motifscan_population_init(motifscan_population *population, size_t size, const void *genes,
                                motifscan_type type, int64_t count, int32_t width)
@@ -142,17 +142,24 @@ static bool keys_match(const ms_table_key *one, const ms_table_key *other)
     return same;
 }
 
-static ms_status scale_columns(ms_batch *batch, ms_error *error)
+static void scale_task(void *context, int64_t task, int worker)
 {
-    const ms_thetas *from = &batch->thetas;
-    ms_thetas_clear(&batch->scaled);
-    for (int64_t i = 0; i < ms_theta_count(from); i++)
-        MS_TRY(ms_thetas_add(&batch->scaled, ms_theta_width(from, i), error));
-    for (int64_t i = 0; i < from->values.count; i += 4) {
-        const double sum = ms_column_sum(from->values.at + i), divisor = sum > 0 ? sum : 1;
+    (void)worker;
+    const ms_batch *batch = context;
+    const int64_t end = MS_MIN((task + 1) * CELLS_PER_TASK, batch->thetas.values.count);
+    for (int64_t i = task * CELLS_PER_TASK; i < end; i += 4) {
+        const double *column = batch->thetas.values.at + i, sum = ms_column_sum(column);
         for (int base = 0; base < 4; base++)
-            batch->scaled.values.at[i + base] = from->values.at[i + base] / divisor;
+            batch->scaled.values.at[i + base] = column[base] / (sum > 0 ? sum : 1);
     }
+}
+
+static ms_status scale_columns(ms_batch *batch, ms_pool *pool, ms_error *error)
+{
+    ms_thetas_clear(&batch->scaled);
+    for (int64_t i = 0; i < ms_batch_count(batch); i++)
+        MS_TRY(ms_thetas_add(&batch->scaled, ms_theta_width(&batch->thetas, i), error));
+    ms_pool_run(pool, ms_divide_up(batch->thetas.values.count, CELLS_PER_TASK), scale_task, batch);
     return MS_OK;
 }
 
@@ -164,7 +171,7 @@ ms_status ms_batch_fix(ms_batch *batch, const double b0[4], int strands, bool sc
         return MS_OK;
     batch->fixed_key.strands = 0;
     if (scaled)
-        MS_TRY(scale_columns(batch, error));
+        MS_TRY(scale_columns(batch, pool, error));
     MS_TRY(ms_fixed_tables_build(&batch->fixed_tables, scaled ? &batch->scaled : &batch->thetas, b0,
                                  strands, pool, error));
     batch->fixed_key = key;

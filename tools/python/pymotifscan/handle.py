@@ -235,8 +235,11 @@ class Handle:
         return _native.Range(chosen.start, len(chosen))
 
     def _score(self, function: Callable[..., int], batch: GeneBatch, *arguments: object) -> None:
-        with batch.lock:
-            self._call(function, ctypes.byref(batch.struct), *arguments)
+        if batch.lock is None:
+            self._settings.call(function, self._checked(), ctypes.byref(batch.struct), *arguments)
+        else:
+            with batch.lock:
+                self._score(function, batch._replace(lock=None), *arguments)
 
     @overload
     def window_scores(

@@ -4,15 +4,14 @@ import ctypes
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import REALS, element_strides, usable
+from ._arrays import REALS, usable
 from ._calls import PathName, Settings, call
 from ._native import library
 from .errors import ArgumentError
@@ -67,7 +66,7 @@ class Prepared:
             self._prepare_motifs(motifs, pseudocount, Settings("cpu", background, strands))
             count, widest = len(motifs), max(motif.width for motif in motifs)
         else:
-            batch = describe_genes(genes, logits)
+            batch = describe_genes(cast(Genes, genes), logits)
             call(library.motifscan_prepare, ctypes.byref(batch.struct), ctypes.byref(self._pointer))
             array, widths = batch.memory
             self._genes = array.copy() if widths is None else Population(array.copy(), widths.copy())
@@ -101,7 +100,7 @@ class Prepared:
         Prepared.__init__(self, **state)
 
 
-Genes = ArrayLike | Population | Prepared | Sequence[Motif]
+Genes = ArrayLike | Population | Prepared
 
 
 class GeneBatch(NamedTuple):
@@ -109,7 +108,7 @@ class GeneBatch(NamedTuple):
     candidates: int
     widest: int
     memory: Any  # that the struct points into
-    lock: AbstractContextManager[Any] = nullcontext()
+    lock: Any = None  # of a Prepared, whose tables a call may build
 
 
 def _pad(matrices: Sequence[Any]) -> Population:
@@ -138,26 +137,36 @@ def _as_block(genes: Any) -> NDArray[Any]:
     )
 
 
-def describe_genes(genes: Genes, logits: bool) -> GeneBatch:
-    if isinstance(genes, Prepared):
-        if logits:
-            raise ArgumentError("say that genes are logits when they are prepared")
-        return genes._batch
-    if isinstance(genes, list | tuple) and len({len(g) if hasattr(g, "__len__") else 0 for g in genes}) > 1:
-        genes = _pad(genes)
-    widths = np.ascontiguousarray(genes.widths, "i4") if isinstance(genes, Population) else None
-    array = _as_block(genes.genes if isinstance(genes, Population) else genes)
+def _describe_block(array: NDArray[Any], logits: bool, widths: NDArray[np.int32] | None) -> GeneBatch:
     count, widest, _ = array.shape
-    if widths is not None and (widths.shape != (count,) or (widths > widest).any()):
-        raise ArgumentError("a Population needs one width for each candidate, within its genes")
+    (by_candidate, by_column, by_base), size = array.strides, array.itemsize
     struct = _native.Population(
         _SIZE,
         array.ctypes.data,
         REALS[array.dtype],
         bool(logits),
         count,
-        *element_strides(array),
+        by_candidate // size,
+        by_column // size,
+        by_base // size,
         None if widths is None else widths.ctypes.data,
         min(widest, 1 << 30),
     )
     return GeneBatch(struct, count, widest, (array, widths))
+
+
+def describe_genes(genes: Genes, logits: bool) -> GeneBatch:
+    if isinstance(genes, np.ndarray):
+        return _describe_block(_as_block(genes), logits, None)
+    if isinstance(genes, Prepared):
+        if logits:
+            raise ArgumentError("say that genes are logits when they are prepared")
+        return genes._batch
+    if isinstance(genes, list | tuple) and len({len(g) if hasattr(g, "__len__") else 0 for g in genes}) > 1:
+        genes = _pad(genes)
+    if not isinstance(genes, Population):
+        return _describe_block(_as_block(genes), logits, None)
+    array, widths = _as_block(genes.genes), np.ascontiguousarray(genes.widths, "i4")
+    if widths.shape != (len(array),) or (widths > array.shape[1]).any():
+        raise ArgumentError("a Population needs one width for each candidate, within its genes")
+    return _describe_block(array, logits, widths)
