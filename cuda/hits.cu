@@ -268,8 +268,11 @@ ms_status ms_cuda_hits_on_device(ms_backend *backend, const ms_hit_plan *plan, m
 ms_status cuda_hits(ms_backend *backend, const ms_hit_plan *plan, ms_range positions, ms_hits *hits,
                     ms_error *error)
 {
+    session *self;
+    MS_TRY(enter(backend, &self, error));
+    const int64_t room = room_for_results(self, hits->capacity * sizeof(ms_hit)) / sizeof(ms_hit);
+    hits->capacity = MS_MAX(room, plan->targets.count);
     MS_TRY(ms_cuda_hits_on_device(backend, plan, positions, hits->capacity, &hits->count, error));
-    session *self = reinterpret_cast<session *>(backend);
     if (hits->count > hits->capacity)
         return MS_OK;
     hits->sorted = hits->count >= SHORTEST_SORTED && plan->targets.count <= MOST_SORTED_TARGETS;

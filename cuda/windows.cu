@@ -1,6 +1,6 @@
-/* Every window's float score, one thread per window. A block takes one matrix at a time, and
- * strides over tiles of positions; each of its threads has several windows of a tile in flight. The
- * arithmetic is that of the CPU's vector kernels, step for step, so both give the same bits. */
+/* Every window's float score. A block takes one matrix at a time, and strides over the positions; a
+ * thread takes windows in fours, which share their bases and one store. The arithmetic is that of
+ * the CPU's vector kernels, step for step, so both give the same bits. */
 #include "session.cuh"
 
 enum {
@@ -8,7 +8,10 @@ enum {
     SUMS_IN_FLIGHT = 8,
     PRODUCTS_IN_FLIGHT = 4,
     RUN = WARP * SUMS_IN_FLIGHT, /* the positions of a warp */
-    MOST_ROWS = 65535,           /* of a grid */
+    /* Blocks that come in several waves keep closer together in memory, which writes faster. */
+    MOST_WAVES = 8,
+    FEWEST_STRIDES = 8,
+    MOST_ROWS = 65535, /* of a grid */
 };
 
 struct windows_job {
@@ -239,9 +242,10 @@ static ms_status launch(session *self, void (*kernel)(windows_job), int in_fligh
                         const windows_job &job, ms_error *error)
 {
     const int64_t threads = ms_divide_up(job.positions.count + RUN, in_flight);
+    const int64_t wanted = ms_divide_up(threads, THREADS) * job.matrices.count;
     int blocks;
-    MS_TRY(grid_for(self, (const void *)kernel, THREADS,
-                    ms_divide_up(threads, THREADS) * THREADS * job.matrices.count, &blocks, error));
+    MS_TRY(grid_for(self, (const void *)kernel, THREADS, wanted * THREADS, &blocks, error));
+    blocks *= (int)ms_clamp(wanted / blocks / FEWEST_STRIDES, 1, MOST_WAVES);
     const int rows = (int)MS_MIN(job.matrices.count, (int64_t)MS_MIN(blocks, (int)MOST_ROWS));
     kernel<<<dim3(blocks / rows, rows), THREADS, 0, self->stream>>>(job);
     return MS_OK;

@@ -10,7 +10,8 @@
 
 typedef struct ms_backend ms_backend;
 
-/* Room for hits. If there are more than fit, `count` says so and the content means nothing. */
+/* Room for hits. If there are more than fit, `count` says so and the content means nothing. A back
+ * end that is short of memory may lower the capacity, as far as the number of targets. */
 typedef struct {
     ms_hit *at;
     int64_t count, capacity;

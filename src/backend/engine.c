@@ -274,11 +274,11 @@ ms_status ms_engine_hits(ms_engine *engine, const ms_hit_plan *plan, ms_range *p
         positions->count = MS_MIN(positions->count, engine->hit_positions);
         const kernel_call call = {MS_HITS, *positions, .plan = plan, .results = hits};
         MS_TRY(run(engine, &call, error));
-        if (hits->count <= capacity)
+        if (hits->count <= hits->capacity)
             break;
         engine->hit_positions = MS_MAX(positions->count / 4, 1);
     }
-    if (hits->count < capacity / 4)
+    if (hits->count < hits->capacity / 4)
         engine->hit_positions = MS_MIN(2 * engine->hit_positions, MS_MOST_HIT_POSITIONS);
     return MS_OK;
 }

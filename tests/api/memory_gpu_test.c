@@ -123,3 +123,41 @@ TEST(a_gpu_with_little_free_memory_gives_the_same_results_in_smaller_rounds)
     motifscan_free(handles[1]);
     free(both);
 }
+
+static int hash_hits(void *hash, const motifscan_hit *hits, int64_t count)
+{
+    uint64_t *sums = hash;
+    for (const motifscan_hit *hit = hits; hit < hits + count; hit++)
+        sums[0] = 31 * sums[0] + (uint64_t)(2000 * hit->start + 2L * hit->motif + hit->strand);
+    sums[1] += count;
+    return 0;
+}
+
+TEST(a_scan_on_a_gpu_with_little_free_memory_gives_the_same_hits)
+{
+    static char text[3000000] = ">a\n";
+    ms_random random = {4};
+    for (size_t i = strlen(text); i < sizeof text; i++)
+        text[i] = MS_LETTERS[ms_random_below(&random, 4)];
+    const char *path = test_write("a.fa", text, sizeof text);
+    uint64_t hashes[2][2] = {0};
+    motifscan_motifs *motifs;
+    motifscan_options options;
+    motifscan_scan_options scan;
+    motifscan_options_init(&options, sizeof options);
+    motifscan_scan_options_init(&scan, sizeof scan);
+    options.device = "cuda";
+    options.threads = 1;
+    scan.on_hits = hash_hits;
+    OK(motifscan_motifs_create(&motifs, &test_error));
+    OK(motifscan_motifs_add_default(motifs, &test_error));
+    for (int i = 0; i < 2; i++) {
+        if (i == 1)
+            leave_only((size_t)16 * MB); /* the hits alone would like 17 */
+        scan.context = hashes[i];
+        OK(motifscan_scan(motifs, &path, 1, &options, &scan, &test_error));
+    }
+    ck_assert_uint_gt(hashes[0][1], 300000);
+    ck_assert_mem_eq(hashes[0], hashes[1], sizeof hashes[0]);
+    motifscan_motifs_free(motifs);
+}
