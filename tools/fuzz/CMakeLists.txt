@@ -11,7 +11,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET htslib zlib)
 add_compile_options(-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
 add_link_options(-fsanitize=address,undefined,fuzzer)
 
-file(GLOB sources CONFIGURE_DEPENDS
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   ${root}/src/base/*.c ${root}/src/io/*.c ${root}/src/sequence/*.c ${root}/src/motif/*.c)
 list(FILTER sources EXCLUDE REGEX "/motif/library\\.c$")
 add_library(parsers STATIC ${sources})
