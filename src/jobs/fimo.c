@@ -1,6 +1,6 @@
 #include "jobs/fimo.h"
 
-#include "jobs/fimo_parts.h"
+#include "jobs/fimo/parts.h"
 #include "jobs/q_values.h"
 #include "motif/read.h"
 #include "sequence/coordinates.h"

@@ -1,8 +1,9 @@
 #include "motif/read.h"
 
 #include "io/file.h"
-#include "motif/draft.h"
-#include "motif/read_folder.h"
+#include "motif/read/draft.h"
+#include "motif/read/folder.h"
+#include "motif/read/iupac.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,64 +51,15 @@ ms_status ms_motif_format_check(const char *format, ms_error *error)
     return find_format(format, &found, error);
 }
 
-/* ---- An IUPAC word ---- */
-
-/* A bit for each base that the letter stands for, or 0. */
-static int bases_of(char letter)
-{
-    static const char letters[] = MS_IUPAC_LETTERS;
-    const int upper = letter & ~0x20;
-    const char *found = ms_is_letter(letter) ? strchr(letters, upper == 'U' ? 'T' : upper) : NULL;
-    return found ? (int)(found - letters) : 0;
-}
-
-static size_t count_iupac_letters(const char *word)
-{
-    size_t count = 0;
-    while (bases_of(word[count]))
-        count++;
-    return count;
-}
-
-static ms_status add_word(ms_motifs *motifs, const char *word, ms_error *error)
-{
-    const size_t width = count_iupac_letters(word);
-    if (width == 0 || word[width])
-        return MS_FAIL(error, INPUT, "'%.100s' is no IUPAC word, which has only ACGTURYSWKMBDHVN",
-                       word);
-    if (width > MS_MAX_WIDTH)
-        return MS_FAIL(error, INPUT,
-                       "the IUPAC word %.20s... is wider than the limit of %d columns", word,
-                       MS_MAX_WIDTH);
-    if (motifs->count >= MS_MAX_MOTIFS)
-        return MS_FAIL(error, INPUT, "more motifs than the limit of %d", MS_MAX_MOTIFS);
-    ms_column probabilities[MS_MAX_WIDTH], counts[MS_MAX_WIDTH];
-    for (size_t k = 0; k < width; k++) {
-        const int bases = bases_of(word[k]);
-        for (int base = 0; base < 4; base++) {
-            probabilities[k][base] = (double)(bases >> base & 1) / __builtin_popcount(bases);
-            counts[k][base] = probabilities[k][base] * MS_UNSTATED_SITES;
-        }
-    }
-    const ms_motif motif = {.id = (char *)word,
-                            .width = (int)width,
-                            .counts = counts,
-                            .probabilities = probabilities,
-                            .sites = MS_UNSTATED_SITES};
-    return ms_motifs_add_copy(motifs, &motif, error);
-}
-
-/* "data" is such a word too, but more likely a file that is not there. */
+/* "data" is an IUPAC word too, but more likely a file that is not there. */
 static ms_status add_word_for_file(ms_motifs *motifs, const char *word, const ms_warner *warner,
                                    ms_error *error)
 {
-    MS_TRY(add_word(motifs, word, error));
+    MS_TRY(ms_iupac_add(motifs, word, error));
     if (word[strspn(word, MS_IUPAC_LETTERS "U")])
         ms_warn(warner, "%s: there is no such file, so it is read as an IUPAC word", word);
     return MS_OK;
 }
-
-/* ---- Files ---- */
 
 static ms_status read_file(ms_draft *draft, const ms_origin *origin, const motif_format *format,
                            ms_error *error)
@@ -183,22 +135,12 @@ ms_status ms_motifs_read_as(ms_motifs *motifs, const char *path, const char *for
     struct stat facts;
     MS_TRY(find_format(format, &found, error));
     if (found->is_word)
-        return add_word(motifs, path, error);
-    if (!found->reader && *path && !path[count_iupac_letters(path)] && lstat(path, &facts) != 0 &&
+        return ms_iupac_add(motifs, path, error);
+    if (!found->reader && ms_is_iupac_word(path) && lstat(path, &facts) != 0 &&
         (errno == ENOENT || errno == ENAMETOOLONG))
         return add_word_for_file(motifs, path, warner, error);
     return read_origin(motifs, &(ms_origin){.path = path}, names_folder(path), found, warner,
                        error);
-}
-
-static ms_status add_word_text(ms_motifs *motifs, const char *text, int64_t size, ms_error *error)
-{
-    char word[MS_MAX_WIDTH + 2] = "";
-    while (size > 0 && text[size - 1] && strchr(" \t\r\n", text[size - 1]))
-        size--;
-    for (int64_t i = 0; i < MS_MIN(size, MS_MAX_WIDTH + 1); i++)
-        word[i] = text[i] ? text[i] : '?';
-    return add_word(motifs, word, error);
 }
 
 /* The text goes through a file in memory, so that it is inflated and decoded as any file is. */
@@ -208,7 +150,7 @@ ms_status ms_motifs_read_text(ms_motifs *motifs, const char *name, const void *t
     const motif_format *found;
     MS_TRY(find_format(format, &found, error));
     if (found->is_word)
-        return add_word_text(motifs, text, size, error);
+        return ms_iupac_add_text(motifs, text, size, error);
     /* An origin cannot take descriptor 0, which is free where standard input is closed. */
     const int made = memfd_create("motifs", MFD_CLOEXEC);
     const ms_origin origin = {.path = name,

@@ -1,4 +1,4 @@
-#include "motif/read_folder.h"
+#include "motif/read/folder.h"
 
 #include "io/file.h"
 

@@ -1,7 +1,6 @@
-#include "motif/draft.h"
+#include "motif/read/draft.h"
 
 #include "io/file.h"
-#include "sequence/fasta.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* MEME's text formats. Only the alphabet, the background, "MOTIF" lines and the matrices matter, so
  * the full output of MEME, STREME and DREME reads as the minimal form. */
-#include "motif/draft.h"
+#include "motif/read/draft.h"
 
 #include "sequence/bases.h"
 

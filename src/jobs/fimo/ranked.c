@@ -1,7 +1,7 @@
 /* The files whose rows go by p-value and have q-values, which are known only at the end. A sorter
  * keeps each hit with its sequence's name and its site. fimo.tsv has one; fimo.gff and the best
  * sites, which are the first of each motif and sequence there, share the other. */
-#include "jobs/fimo_parts.h"
+#include "jobs/fimo/parts.h"
 
 /* A million motifs leave so many bits of a key's first part for the record. */
 enum { RECORD_BITS = 44 };

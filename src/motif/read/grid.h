@@ -3,7 +3,7 @@
 #ifndef MS_MOTIF_READ_GRID_H
 #define MS_MOTIF_READ_GRID_H
 
-#include "motif/draft.h"
+#include "motif/read/draft.h"
 
 /* A table of MS_MAX_WIDTH positions has at most so many rows one way, and so many the other. */
 enum { MS_GRID_LONG = MS_MAX_WIDTH + 1, MS_GRID_SHORT = 5 };

@@ -1,4 +1,4 @@
-#include "motif/read_row.h"
+#include "motif/read/row.h"
 
 #include "sequence/bases.h"
 

@@ -1,4 +1,4 @@
-#include "motif/read_grid.h"
+#include "motif/read/grid.h"
 
 #include "sequence/bases.h"
 

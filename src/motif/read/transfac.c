@@ -1,6 +1,6 @@
 /* TRANSFAC: records of lines that start with a two-letter tag, each ended by "//". The matrix has a
  * numbered row for each position, under a "P0" line that gives the order of the bases. */
-#include "motif/read_grid.h"
+#include "motif/read/grid.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* --text: rows by motif, and then in the order of the input. A worker groups its hits by motif and
  * formats them, so the sorter has only whole stretches of text to put in order. */
 #include "io/cursor.h"
-#include "jobs/fimo_parts.h"
+#include "jobs/fimo/parts.h"
 
 enum { STRETCH_BYTES = 1 << 16 };
 

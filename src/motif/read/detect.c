@@ -1,5 +1,5 @@
 /* Which reader a motif file needs. The first line that only one of them could take decides. */
-#include "motif/draft.h"
+#include "motif/read/draft.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "jobs/fimo_parts.h"
+#include "jobs/fimo/parts.h"
 
 enum { BUFFER_BYTES = 1 << 17 };
 

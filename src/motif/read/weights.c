@@ -1,6 +1,6 @@
 /* Log-odds weights back to probabilities. A file does not say the base of its logarithms, but under
  * the right one each column's odds, weighted by the background, sum to 1. */
-#include "motif/draft.h"
+#include "motif/read/draft.h"
 
 #include <math.h>
 

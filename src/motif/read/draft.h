@@ -1,9 +1,9 @@
 /* What the readers of every format share: the lines, and a motif while it is being read. */
-#ifndef MS_MOTIF_DRAFT_H
-#define MS_MOTIF_DRAFT_H
+#ifndef MS_MOTIF_READ_DRAFT_H
+#define MS_MOTIF_READ_DRAFT_H
 
 #include "base/names.h"
-#include "motif/read_row.h"
+#include "motif/read/row.h"
 
 /* What the rows of a table stand for. */
 typedef enum { MS_EITHER_WAY, MS_ROW_PER_BASE, MS_ROW_PER_POSITION } ms_layout;

@@ -1,7 +1,7 @@
 /* The formats that are a header and then a table, for each motif: JASPAR, HOMER, HOCOMOCO, CIS-BP,
  * UniPROBE, Cluster-Buster and spreadsheets. They differ in their headers, which are read here, and
- * in how the table lies, which read_grid.c works out. */
-#include "motif/read_grid.h"
+ * in how the table lies, which grid.c works out. */
+#include "motif/read/grid.h"
 
 #include <math.h>
 #include <string.h>

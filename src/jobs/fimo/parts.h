@@ -1,5 +1,5 @@
 /* What the parts of the fimo job share. fimo.c finds the hits, in the order of the input. Either
- * fimo_text.c or fimo_ranked.c then puts them in FIMO's order, through sorters. */
+ * text.c or ranked.c then puts them in FIMO's order, through sorters. */
 #ifndef MS_JOBS_FIMO_PARTS_H
 #define MS_JOBS_FIMO_PARTS_H
 
