@@ -54,8 +54,7 @@ ms_status ms_command_enrich(char **arguments, int count, ms_error *error)
             ms_set_text, (void *)&common.job.format, 0, 0},
     };
     /* clang-format on */
-    for (int i = 0; i < MS_COUNT_OF(flags); i++)
-        ms_add_flag(&syntax, flags[i]);
+    ms_add_flags(&syntax, flags, MS_COUNT_OF(flags));
     ms_common_start(&common, &syntax, MS_ALL_FLAGS & ~(MS_INDEX_FLAG | MS_SHARD_FLAGS));
     ms_reword_flag(&syntax, "p-value", "a fixed threshold: a site has at most this p-value");
     ms_status status = ms_parse_flags(&syntax, arguments, &count, error);

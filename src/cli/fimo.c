@@ -81,8 +81,7 @@ static void add_flags(ms_syntax *syntax, fimo_call *call)
             ms_set_switch, &call->version, 0, 0},
     };
     /* clang-format on */
-    for (int i = 0; i < MS_COUNT_OF(flags); i++)
-        ms_add_flag(syntax, flags[i]);
+    ms_add_flags(syntax, flags, MS_COUNT_OF(flags));
 }
 
 static ms_status run(fimo_call *call, char **operands, int count, ms_error *error)

@@ -43,6 +43,12 @@ static inline void ms_add_flag(ms_syntax *syntax, ms_flag flag)
     syntax->flags[syntax->flag_count++] = flag;
 }
 
+static inline void ms_add_flags(ms_syntax *syntax, const ms_flag *flags, int count)
+{
+    for (int i = 0; i < count; i++)
+        ms_add_flag(syntax, flags[i]);
+}
+
 /* For a flag that came with a group: gives it a help text that fits the command, or takes it out.
  */
 void ms_reword_flag(ms_syntax *syntax, const char *name, const char *help);

@@ -1,5 +1,6 @@
 #include "ga/corpus.h"
 
+enum { FEWEST_SEQUENCES = 5, FEWEST_TO_SPLIT = 60, LONGEST_PIECE = 2000 };
 enum { FEWEST_HELD_OUT = 20, AMPLE_HELD_OUT = 500, MOST_SHUFFLES = 40 };
 
 /* Some bases of the input that will be one record. */
@@ -104,14 +105,14 @@ static ms_status list_kind(pieces *list, const ms_sequences *sequences, const ch
     const long long records = ms_record_count(sequences);
     int64_t unused = 0;
     MS_TRY(list_pieces(list, sequences, longest, narrowest, seed, &unused, error));
-    if (list->count < MS_FEWEST_SEQUENCES && unused > 0)
+    if (list->count < FEWEST_SEQUENCES && unused > 0)
         return MS_FAIL(error, INPUT,
                        "only %lld of the %lld %s have %d known bases in a row, and %d such are "
                        "needed; give longer sequences or a smaller --width",
-                       records - unused, records, what, narrowest, MS_FEWEST_SEQUENCES);
-    if (list->count < MS_FEWEST_SEQUENCES)
+                       records - unused, records, what, narrowest, FEWEST_SEQUENCES);
+    if (list->count < FEWEST_SEQUENCES)
         return MS_FAIL(error, INPUT, "discovery needs at least %d %s, and was given %lld",
-                       MS_FEWEST_SEQUENCES, what, records);
+                       FEWEST_SEQUENCES, what, records);
     if (unused > 0)
         ms_warn(warner, "%lld of the %lld %s have no %d known bases in a row, and are left out",
                 (long long)unused, records, what, narrowest);
@@ -125,7 +126,7 @@ static int64_t share_held_out(int64_t count)
 
 static ms_status fill(ms_corpus *corpus, pieces lists[2], int kinds, ms_error *error)
 {
-    const bool split = MS_MIN(lists[0].count, lists[kinds - 1].count) >= MS_FEWEST_TO_SPLIT;
+    const bool split = MS_MIN(lists[0].count, lists[kinds - 1].count) >= FEWEST_TO_SPLIT;
     for (int kind = 0; kind < kinds; kind++) {
         const pieces *list = &lists[kind];
         qsort(list->at, list->count, sizeof(piece), compare_keys);
@@ -150,7 +151,7 @@ ms_status ms_corpus_build(ms_corpus *corpus, const ms_sequences *positives,
                           const ms_warner *warner, ms_error *error)
 {
     pieces lists[2] = {0};
-    ms_status status = list_kind(&lists[MS_POSITIVES], positives, "sequences", MS_LONGEST_PIECE,
+    ms_status status = list_kind(&lists[MS_POSITIVES], positives, "sequences", LONGEST_PIECE,
                                  narrowest, seed, warner, error);
     /* Cut at twice the longest positive, a control's pieces are still as long as that. */
     if (status == MS_OK && controls)

@@ -5,8 +5,6 @@
 
 #include "ga/sample.h"
 
-enum { MS_FEWEST_SEQUENCES = 5, MS_FEWEST_TO_SPLIT = 60, MS_LONGEST_PIECE = 2000 };
-
 typedef enum { MS_POSITIVES, MS_CONTROLS } ms_kind;
 typedef enum { MS_TRAINING, MS_HELD_OUT, MS_EVERYTHING } ms_part;
 

@@ -363,9 +363,7 @@ ms_status ms_discovery_add_motif(const ms_discovery *discovery, int64_t index, b
     char id[32], consensus[MS_MAX_WIDTH + 1];
     for (int i = 0; i < 4 * found->width; i++)
         counts[i / 4][i % 4] = found->theta[i / 4][i % 4] * (double)MS_MAX(found->sites, 1);
-    ms_motif_consensus(&(ms_motif){.width = found->width, .counts = counts}, consensus);
-    for (char *letter = consensus; rna && (letter = strchr(letter, 'T'));)
-        *letter = 'U';
+    ms_motif_consensus(&(ms_motif){.width = found->width, .counts = counts}, rna, consensus);
     snprintf(id, sizeof id, "motif-%lld", (long long)index + 1);
     return ms_motifs_add(motifs, id, consensus, (const double *)counts, found->width, error);
 }

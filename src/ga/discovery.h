@@ -63,8 +63,8 @@ typedef struct {
     double log_p;       /* natural, and corrected for the number of motifs */
     ms_trial trial;     /* where sequences were held out */
     int64_t sequences;  /* that have a site */
-    int64_t
-        places[MS_PLACE_BINS]; /* of their best sites, from the sequences' starts to their ends */
+    /* Where their best sites lie, from the sequences' starts to their ends. */
+    int64_t places[MS_PLACE_BINS];
     MS_ARRAY(ms_generation) history;
 } ms_finding;
 

@@ -30,8 +30,7 @@ static ms_range informative_columns(const ms_candidate *motif, const double b0[4
 static ms_status prepare(eraser *work, const ms_candidate *motif, int32_t threshold,
                          const ms_bounds *bounds, int64_t bases, ms_error *error)
 {
-    MS_TRY(ms_thetas_add(&work->thetas, motif->width, error));
-    memcpy(ms_theta(&work->thetas, 0), motif->theta, motif->width * sizeof(ms_column));
+    MS_TRY(ms_thetas_add_copy(&work->thetas, motif->theta, motif->width, error));
     MS_TRY(ms_fixed_tables_build(&work->tables, &work->thetas, bounds->b0, bounds->strands, NULL,
                                  error));
     const int32_t *cells = work->tables.matrices.cells;

@@ -3,8 +3,6 @@
 #include "ga/contrast.h"
 #include "ga/ranking.h"
 
-#include <string.h>
-
 /* A batch is cut to hold this many results, but never below what keeps many cores busy. */
 enum { MOST_RESULTS = 1 << 23, SMALLEST_BATCH = 16, FEWEST_SHARED_RESULTS = 1 << 13 };
 
@@ -45,10 +43,7 @@ void ms_judge_free(ms_judge *judge)
 
 static ms_status add_theta(ms_judge *judge, const ms_candidate *candidate, ms_error *error)
 {
-    MS_TRY(ms_thetas_add(&judge->thetas, candidate->width, error));
-    memcpy(ms_theta(&judge->thetas, ms_theta_count(&judge->thetas) - 1), candidate->theta,
-           candidate->width * sizeof(ms_column));
-    return MS_OK;
+    return ms_thetas_add_copy(&judge->thetas, candidate->theta, candidate->width, error);
 }
 
 static ms_status find_best(ms_judge *judge, ms_error *error)

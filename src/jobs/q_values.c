@@ -4,8 +4,8 @@
 
 typedef struct {
     ms_search *search;
-    uint64_t
-        windows[MS_MAX_WIDTH + 1]; /* by width, on all strands; changes only in a worker's turn */
+    /* By width, on all strands. It changes only in a worker's turn. */
+    uint64_t windows[MS_MAX_WIDTH + 1];
 } counting_job;
 
 static ms_status count_hits(void *context, ms_worker *worker, const ms_record_hits *found,

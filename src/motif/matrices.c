@@ -3,6 +3,7 @@
 #include "sequence/background.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOTIFS_PER_TASK = 32 };
 
@@ -16,6 +17,13 @@ ms_status ms_thetas_add(ms_thetas *thetas, int width, ms_error *error)
     MS_TRY(MS_RESERVE(thetas->values, thetas->values.count + 4 * (int64_t)width, error));
     MS_TRY_APPEND(thetas->starts, thetas->values.count / 4 + width, error);
     thetas->values.count += 4 * (int64_t)width;
+    return MS_OK;
+}
+
+ms_status ms_thetas_add_copy(ms_thetas *thetas, const ms_column *theta, int width, ms_error *error)
+{
+    MS_TRY(ms_thetas_add(thetas, width, error));
+    memcpy(ms_theta(thetas, ms_theta_count(thetas) - 1), theta, width * sizeof *theta);
     return MS_OK;
 }
 

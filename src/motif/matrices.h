@@ -40,6 +40,9 @@ static inline void ms_thetas_clear(ms_thetas *thetas)
 
 /* Appends a motif, whose values the caller fills in through ms_theta. */
 ms_status ms_thetas_add(ms_thetas *thetas, int width, ms_error *error);
+/* Appends a motif with these values. */
+ms_status ms_thetas_add_copy(ms_thetas *thetas, const ms_column *theta, int width, ms_error *error);
+
 ms_status ms_thetas_from_motifs(ms_thetas *thetas, const ms_motifs *motifs, double pseudocount,
                                 const double b0[4], ms_error *error);
 void ms_thetas_free(ms_thetas *thetas);

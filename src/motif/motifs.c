@@ -103,6 +103,11 @@ int ms_motifs_widest(const ms_motifs *motifs)
     return widest;
 }
 
+bool ms_motif_has_name(const ms_motif *motif)
+{
+    return strcmp(motif->id, motif->name) != 0;
+}
+
 void ms_motif_theta(const ms_motif *motif, double pseudocount, const double b0[4], double *theta)
 {
     for (int k = 0; k < motif->width; k++) {
@@ -113,7 +118,7 @@ void ms_motif_theta(const ms_motif *motif, double pseudocount, const double b0[4
 }
 
 /* A letter stands for the bases that have at least a third of the top base's count. */
-void ms_motif_consensus(const ms_motif *motif, char *consensus)
+void ms_motif_consensus(const ms_motif *motif, bool rna, char *consensus)
 {
     for (int k = 0; k < motif->width; k++) {
         const double *counts = motif->counts[k];
@@ -121,7 +126,7 @@ void ms_motif_consensus(const ms_motif *motif, char *consensus)
         int bases = 0;
         for (int base = 0; base < 4; base++)
             bases |= (3 * counts[base] >= top) << base;
-        consensus[k] = MS_IUPAC_LETTERS[bases];
+        consensus[k] = rna && MS_IUPAC_LETTERS[bases] == 'T' ? 'U' : MS_IUPAC_LETTERS[bases];
     }
     consensus[motif->width] = '\0';
 }

@@ -44,6 +44,9 @@ ms_status ms_motifs_select(ms_motifs *motifs, const char *const *ids, int count,
 
 int ms_motifs_widest(const ms_motifs *motifs);
 
+/* Whether its name says more than its ID. */
+bool ms_motif_has_name(const ms_motif *motif);
+
 static inline double ms_column_sum(const double *column)
 {
     return column[0] + column[1] + column[2] + column[3];
@@ -59,6 +62,6 @@ static inline bool ms_sums_to_one(const double *column)
 void ms_motif_theta(const ms_motif *motif, double pseudocount, const double b0[4], double *theta);
 
 /* The motif as IUPAC letters; `consensus` has room for the width and a terminating zero. */
-void ms_motif_consensus(const ms_motif *motif, char *consensus);
+void ms_motif_consensus(const ms_motif *motif, bool rna, char *consensus);
 
 #endif

@@ -204,8 +204,7 @@ void ms_thresholds_warn(const ms_thresholds *thresholds, ms_threshold threshold,
     const double unit = by_p ? pow(10, floor(log10(p_value)) - 1) : 0.01;
     ms_warn(warner,
             "%lld of %lld motifs (%.100s%s) cannot reach %s %g even with a perfect match, and so "
-            "have no "
-            "hits; use %s %.4g, or --relative-score",
+            "have no hits; use %s %.4g, or --relative-score",
             count, (long long)motifs->count, first, count > 1 ? " and others" : "",
             by_p ? "p <=" : "a score of", threshold.value, by_p ? "--p-value" : "--min-score",
             unit * (by_p ? ceil(p_value / unit * (1 - 1e-12)) : floor(score / unit)));

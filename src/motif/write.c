@@ -3,30 +3,18 @@
 #include "motif/tail.h"
 #include "motif/thresholds.h"
 #include "motif/write_meme.h"
+#include "sequence/background.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { COUNT_TEXT = 32, UNITS_PER_NAT = 256 };
+enum { COUNT_TEXT = 32 };
 
 /* The least probability in HOMER's own files. */
 static const double HOMER_FLOOR = 0.001;
 
 static const double UNIFORM[4] = {0.25, 0.25, 0.25, 0.25};
-
-static bool has_name(const ms_motif *motif)
-{
-    return strcmp(motif->id, motif->name) != 0;
-}
-
-static void spell_consensus(const ms_motif *motif, bool rna,
-                            char consensus[static MS_MAX_WIDTH + 1])
-{
-    ms_motif_consensus(motif, consensus);
-    for (char *letter = consensus; rna && (letter = strchr(letter, 'T'));)
-        *letter = 'U';
-}
 
 /* Up to six decimals, and no exponent, which not every reader takes, unless the column needs it. */
 static const char *spell_count(const double *column, int base, char text[static COUNT_TEXT])
@@ -62,8 +50,9 @@ ms_status ms_write_jaspar(const ms_motifs *motifs, bool rna, ms_text *text, ms_e
 {
     char count[COUNT_TEXT];
     for (const ms_motif *motif = motifs->at; motif < motifs->at + motifs->count; motif++) {
-        MS_TRY(ms_text_printf(text, error, ">%s%s%s\n", motif->id, has_name(motif) ? "\t" : "",
-                              has_name(motif) ? motif->name : ""));
+        MS_TRY(ms_text_printf(text, error, ">%s%s%s\n", motif->id,
+                              ms_motif_has_name(motif) ? "\t" : "",
+                              ms_motif_has_name(motif) ? motif->name : ""));
         for (int base = 0; base < 4; base++) {
             MS_TRY(ms_text_printf(text, error, "%c  [", (rna ? "ACGU" : "ACGT")[base]));
             for (int k = 0; k < motif->width; k++)
@@ -79,9 +68,9 @@ static ms_status write_transfac_record(const ms_motif *motif, bool rna, ms_text 
                                        ms_error *error)
 {
     char count[COUNT_TEXT], consensus[MS_MAX_WIDTH + 1];
-    spell_consensus(motif, rna, consensus);
+    ms_motif_consensus(motif, rna, consensus);
     MS_TRY(ms_text_printf(text, error, "AC  %s\nXX\nID  %s\nXX\n", motif->id, motif->id));
-    if (has_name(motif))
+    if (ms_motif_has_name(motif))
         MS_TRY(ms_text_printf(text, error, "NA  %s\nXX\n", motif->name));
     MS_TRY(ms_text_printf(text, error, "P0       A       C       G       %c\n", rna ? 'U' : 'T'));
     for (int k = 0; k < motif->width; k++) {
@@ -111,7 +100,8 @@ static ms_status find_threshold(const ms_motif *motif, ms_tail *tail, double *th
     for (int k = 0; k < motif->width; k++)
         for (int base = 0; base < 4; base++) {
             const double share = motif->counts[k][base] / ms_column_sum(motif->counts[k]);
-            cells[4 * k + base] = (int32_t)rint(UNITS_PER_NAT * log(4 * fmax(share, HOMER_FLOOR)));
+            cells[4 * k + base] =
+                (int32_t)rint(MS_UNITS_PER_NAT * log(4 * fmax(share, HOMER_FLOOR)));
         }
     MS_TRY(ms_tail_to_limit(tail, cells, motif->width, UNIFORM, MS_DEFAULT_P_VALUE, error));
     /* Scores that no window has leave the p-value as it was. */
@@ -119,7 +109,7 @@ static ms_status find_threshold(const ms_motif *motif, ms_tail *tail, double *th
     while (depth > 0 && tail->p_values.at[depth - 1] == tail->p_values.at[depth])
         depth--;
     *threshold = ((double)(ms_best_possible(cells, motif->width) - depth) - 0.5 * motif->width) /
-                 UNITS_PER_NAT;
+                 MS_UNITS_PER_NAT;
     return MS_OK;
 }
 
@@ -128,11 +118,11 @@ static ms_status write_homer_motif(const ms_motif *motif, bool rna, ms_tail *tai
 {
     char consensus[MS_MAX_WIDTH + 1];
     double threshold;
-    spell_consensus(motif, rna, consensus);
+    ms_motif_consensus(motif, rna, consensus);
     MS_TRY(find_threshold(motif, tail, &threshold, error));
     MS_TRY(ms_text_printf(text, error, ">%s\t%s%s%s\t%.6f\n", consensus, motif->id,
-                          has_name(motif) ? " " : "", has_name(motif) ? motif->name : "",
-                          threshold));
+                          ms_motif_has_name(motif) ? " " : "",
+                          ms_motif_has_name(motif) ? motif->name : "", threshold));
     for (int k = 0; k < motif->width; k++) {
         const double *counts = motif->counts[k], sum = ms_column_sum(counts);
         MS_TRY(ms_text_printf(text, error, "%.6f\t%.6f\t%.6f\t%.6f\n", counts[0] / sum,

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 ms_status ms_meme_format_header(const ms_meme_header *header, ms_text *text, ms_error *error)
 {
@@ -18,7 +17,7 @@ ms_status ms_meme_format_header(const ms_meme_header *header, ms_text *text, ms_
 ms_status ms_meme_format_motif(const ms_motif *motif, const char *e_value, ms_text *text,
                                ms_error *error)
 {
-    const bool named = strcmp(motif->id, motif->name) != 0;
+    const bool named = ms_motif_has_name(motif);
     double sites = 0;
     for (int k = 0; k < motif->width; k++)
         sites += ms_column_sum(motif->counts[k]) / motif->width;

@@ -52,7 +52,7 @@ static void spell_row(const ms_enrichment *row, const ms_motif *motif, row_words
         memcpy(words->min_score, ".", 2);
     else /* rounded down, so that as --min-score it admits the same sites */
         *ms_put_score(words->min_score, floor(row->min_score * 10000) / 10000) = '\0';
-    ms_motif_consensus(motif, words->consensus);
+    ms_motif_consensus(motif, false, words->consensus);
 }
 
 ms_status ms_enrichment_format_tsv(const ms_enrichment_report *report, ms_text *text,

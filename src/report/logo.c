@@ -71,7 +71,7 @@ static void draw_logo(ms_markup *out, const ms_logo *logo, int64_t top)
     ms_mark(out, "<g transform=\"translate(0 %lld)\">\n", (long long)top);
     ms_mark(out, "<text x=\"%d\" y=\"17\" font-size=\"13\" fill=\"#222\">", LEFT);
     ms_mark_text(out, logo->motif->id);
-    if (strcmp(logo->motif->id, logo->motif->name) != 0) {
+    if (ms_motif_has_name(logo->motif)) {
         ms_mark(out, " ");
         ms_mark_text(out, logo->motif->name);
     }
