@@ -1,10 +1,12 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 
+#include <fcntl.h>
 #include <htslib/hts_log.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_WRONG_CALL = 2 };
 
@@ -58,6 +60,17 @@ static ms_status run(char **arguments, int count, ms_error *error)
     return MS_FAIL(error, ARGUMENT, "unknown command '%.40s'; see 'motifscan --help'", name);
 }
 
+/* A closed standard stream would leave its number to the next file that is opened, and warnings
+ * would go into the results. Each gets a stand-in that fails when it is used, even by a name such
+ * as /dev/stdout. */
+static void hold_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open(stream == STDIN_FILENO ? "/dev/null" : "/",
+                 stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
     const char *slash = argc > 0 ? strrchr(argv[0], '/') : NULL;
@@ -66,6 +79,7 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return EXIT_WRONG_CALL;
     }
+    hold_closed_streams();
     /* A reader that has had enough ends us quietly, whatever our parent did with this signal. */
     signal(SIGPIPE, SIG_DFL);
     /* A file that grows past its limit is a write error like any other. */
