@@ -7,6 +7,11 @@
 static ms_status run(ms_common *common, ms_discovered *discovered, char **operands, int count,
                      ms_error *error)
 {
+    if (discovered && (common->threshold_flag || common->job.background ||
+                       common->job.pseudocount != MS_DEFAULT_PSEUDOCOUNT))
+        return MS_FAIL(error, ARGUMENT,
+                       "--as-discovered sets the thresholds, the background and the pseudocount; "
+                       "leave those options out");
     MS_TRY(ms_common_take_sequences(common, operands + 1, count - 1, error));
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
     if (discovered)

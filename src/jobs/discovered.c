@@ -4,12 +4,6 @@ ms_status ms_job_as_discovered(ms_job_options *options, ms_discovered *discovere
                                const ms_motifs *motifs, ms_error *error)
 {
     MS_TRY(ms_discovered_read(discovered, path, motifs, error));
-    if (options->background || options->pseudocount != MS_DEFAULT_PSEUDOCOUNT ||
-        options->threshold.kind != MOTIFSCAN_P_VALUE ||
-        options->threshold.value != MS_DEFAULT_P_VALUE)
-        return MS_FAIL(error, ARGUMENT,
-                       "--as-discovered sets the thresholds, the background and the pseudocount; "
-                       "leave those options out");
     options->background = discovered->background;
     options->strands = MS_MIN(options->strands, discovered->strands);
     options->source.skip_masked |= discovered->skip_masked;

@@ -86,8 +86,9 @@ def test_scan_as_discovered_gives_the_sites_exactly(ctcf):
 
 def test_as_discovered_refuses_other_motifs_and_other_thresholds(ctcf):
     assert "no recorded threshold" in call("scan", "--as-discovered", JASPAR, PEAKS, status=1).stderr
-    done = call("scan", "--as-discovered", ctcf / "motifs.meme", PEAKS, "--min-score", 3, status=2)
-    assert "leave those options out" in done.stderr
+    for flag in "--min-score=3", "--p-value=1e-4", "--background=uniform", "--pseudocount=1":
+        done = call("scan", "--as-discovered", ctcf / "motifs.meme", PEAKS, flag, status=2)
+        assert "leave those options out" in done.stderr
 
 
 def test_biopython_reads_the_motifs(ctcf):
