@@ -50,6 +50,19 @@ def test_tabix_finds_the_rows_of_an_interval(inputs, name, start, base):
     assert tool("tabix", name + ".gz", "s2:20001-31000") == expected
 
 
+@pytest.mark.parametrize(
+    ("kind", "preset", "limit"), [("tsv", "bed", 0.003), ("gff3", "gff", 0.003), ("tsv", "bed", 1e-30)]
+)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_index_is_the_one_that_tabix_makes(kind, preset, limit, threads):
+    records = fasta(random_records([90000, 0, 300, 50000] + [200] * 40))
+    table = f"hits.{kind}.gz"
+    output("scan", some_motifs(100), records, "--p-value", limit, "-o", table, "--index", "-t", threads)
+    ours = gzip.decompress(Path(table + ".tbi").read_bytes())
+    tool("tabix", "--force", "--preset", preset, table)
+    assert ours == gzip.decompress(Path(table + ".tbi").read_bytes())
+
+
 def test_a_new_table_takes_the_old_index_away(inputs):
     output("scan", *inputs, "-o", "hits.tsv.gz", "--index")
     output("scan", *inputs[:2], "-o", "hits.tsv.gz")
