@@ -131,12 +131,12 @@ struct slot_maker {
  * instruction. */
 static __device__ bool has_negative(const int32_t (&sums)[SUMS])
 {
-    float chains[4] = {};
+    float chains[2] = {};
 #pragma unroll
     for (int i = 0; i < SUMS; i += 2)
-        chains[i / 2 % 4] =
-            fmaf(__int_as_float(sums[i]), __int_as_float(sums[i + 1]), chains[i / 2 % 4]);
-    return isnan(fmaf(chains[0], chains[1], chains[2]) + chains[3]);
+        chains[i / 2 % 2] =
+            fmaf(__int_as_float(sums[i]), __int_as_float(sums[i + 1]), chains[i / 2 % 2]);
+    return isnan(chains[0] + chains[1]);
 }
 
 static __device__ uint32_t signs_of(const int32_t (&sums)[SUMS])
