@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(motifscan VERSION ${version} LANGUAGES C)
 
 option(MOTIFSCAN_CUDA "Build the GPU back end where nvcc is found" ON)
-option(MOTIFSCAN_ISAL "Inflate gzip with ISA-L where it is found" ON)
+option(MOTIFSCAN_ISAL "Read and write gzip with ISA-L where it is found" ON)
 option(MOTIFSCAN_TESTS "Build the tests where Check is found" ON)
 option(MOTIFSCAN_WERROR "Make compiler warnings errors" OFF)
 set(MOTIFSCAN_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as address,undefined")
@@ -79,7 +79,8 @@ else()
   list(APPEND sources src/backend/cuda_absent.c)
 endif()
 if(ISAL_FOUND AND MOTIFSCAN_ISAL)
-  set_source_files_properties(src/io/inflate.c PROPERTIES COMPILE_DEFINITIONS MS_HAVE_ISAL)
+  set_source_files_properties(src/io/inflate.c src/io/deflate.c PROPERTIES
+    COMPILE_DEFINITIONS MS_HAVE_ISAL)
   list(APPEND dependencies PkgConfig::ISAL)
 endif()
 

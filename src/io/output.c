@@ -1,11 +1,11 @@
 #include "io/output.h"
 
+#include "io/deflate.h"
 #include "io/file.h"
 #include "io/numbers.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <htslib/bgzf.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
@@ -14,9 +14,6 @@
 #include <sys/select.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Compression sets the pace of a large scan, so speed counts for more than size. */
-enum { COMPRESSION_LEVEL = 2 };
 
 /* A draft's name leaves room for its numbers. Several tries pass drafts that killed runs left. */
 enum { LONGEST_DRAFT_STEM = 200, DRAFT_TRIES = 1000, LINK_BYTES = 48 + MS_SCRIBBLE };
@@ -220,26 +217,6 @@ bool ms_output_is_file(const ms_output *output)
     return output->target.count > 0;
 }
 
-/* An empty block is BGZF's end mark. */
-static ms_status append_block(const char *bytes, int64_t size, ms_text *blocks, ms_error *error)
-{
-    size_t stored = BGZF_MAX_BLOCK_SIZE;
-    MS_TRY(MS_RESERVE(*blocks, blocks->count + BGZF_MAX_BLOCK_SIZE, error));
-    if (bgzf_compress(blocks->at + blocks->count, &stored, bytes, size, COMPRESSION_LEVEL) != 0)
-        return MS_FAIL(error, MEMORY, "out of memory: cannot compress the output");
-    blocks->count += (int64_t)stored;
-    return MS_OK;
-}
-
-ms_status ms_output_compress(const void *bytes, int64_t size, ms_text *blocks, ms_error *error)
-{
-    blocks->count = 0;
-    for (int64_t done = 0; done < size; done += BGZF_BLOCK_SIZE)
-        MS_TRY(append_block((const char *)bytes + done, MS_MIN(size - done, BGZF_BLOCK_SIZE),
-                            blocks, error));
-    return MS_OK;
-}
-
 ms_status ms_output_write_stored(ms_output *output, const void *bytes, int64_t size,
                                  ms_error *error)
 {
@@ -250,7 +227,7 @@ ms_status ms_output_write(ms_output *output, const void *bytes, int64_t size, ms
 {
     if (!output->compressed)
         return ms_output_write_stored(output, bytes, size, error);
-    MS_TRY(ms_output_compress(bytes, size, &output->blocks, error));
+    MS_TRY(ms_deflate(bytes, size, &output->blocks, error));
     return ms_output_write_stored(output, output->blocks.at, output->blocks.count, error);
 }
 
@@ -265,9 +242,9 @@ ms_status ms_output_rewrite_start(ms_output *output, const void *bytes, int64_t 
 
 static ms_status end_blocks(ms_output *output, ms_error *error)
 {
-    output->blocks.count = 0;
-    MS_TRY(append_block("", 0, &output->blocks, error));
-    return ms_output_write_stored(output, output->blocks.at, output->blocks.count, error);
+    static const uint8_t empty_block[28] = {31, 139, 8,   4,   0, 0, 0,  0, 0, 255,
+                                            6,  0,   'B', 'C', 2, 0, 27, 0, 3};
+    return ms_output_write_stored(output, empty_block, sizeof empty_block, error);
 }
 
 /* A network file system may report a full disk only now. */

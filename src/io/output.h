@@ -30,9 +30,8 @@ bool ms_output_is_file(const ms_output *output);
 /* Compresses the bytes if the output is BGZF, and writes them. */
 ms_status ms_output_write(ms_output *output, const void *bytes, int64_t size, ms_error *error);
 
-/* The two halves of ms_output_write for BGZF, so that many threads can compress at once. The first
- * replaces `blocks`. */
-ms_status ms_output_compress(const void *bytes, int64_t size, ms_text *blocks, ms_error *error);
+/* Writes bytes as they are: for BGZF, blocks from ms_deflate, so that many threads can compress at
+ * once. */
 ms_status ms_output_write_stored(ms_output *output, const void *bytes, int64_t size,
                                  ms_error *error);
 

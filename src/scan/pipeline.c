@@ -1,5 +1,7 @@
 #include "scan/pipeline.h"
 
+#include "io/deflate.h"
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -74,7 +76,7 @@ ms_status ms_worker_write(ms_worker *worker, ms_text *text, ms_error *error)
     ms_output *output = worker->pipeline->plan->output;
     const ms_text *stored = text;
     if (text->count > 0 && ms_output_is_compressed(output)) {
-        MS_TRY(ms_output_compress(text->at, text->count, &worker->blocks, error));
+        MS_TRY(ms_deflate(text->at, text->count, &worker->blocks, error));
         stored = &worker->blocks;
     }
     MS_TRY(ms_worker_await_turn(worker, error));
