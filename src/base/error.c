@@ -1,14 +1,15 @@
 #include "base/error.h"
 
+#include "base/print.h"
+
 #include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 /* Names from files end up in messages, which must stay one printable line. */
 static void format_line(char *line, size_t size, const char *format, va_list arguments)
 {
-    vsnprintf(line, size, format, arguments);
+    ms_print_list(line, size, format, arguments);
     for (; *line; line++)
         if ((unsigned char)*line < ' ' || *line == 127)
             *line = '?';

@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/print.h"
+
 #include <string.h>
 
 enum { CACHE_LINE = 64 };
@@ -56,15 +56,25 @@ ms_status ms_text_append(ms_text *text, const void *bytes, int64_t length, ms_er
     return MS_OK;
 }
 
+ms_status ms_text_print_list(ms_text *text, ms_error *error, const char *format, va_list arguments)
+{
+    char brief[256];
+    va_list copy;
+    va_copy(copy, arguments);
+    const int length = ms_print_list(brief, sizeof brief, format, copy);
+    va_end(copy);
+    if (length < (int)sizeof brief)
+        return ms_text_append(text, brief, length, error);
+    MS_TRY(MS_RESERVE(*text, text->count + length + 1, error));
+    text->count += ms_print_list(text->at + text->count, (size_t)length + 1, format, arguments);
+    return MS_OK;
+}
+
 ms_status ms_text_printf(ms_text *text, ms_error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    const ms_status status = ms_text_print_list(text, error, format, arguments);
     va_end(arguments);
-    MS_TRY(MS_RESERVE(*text, text->count + length + 1, error));
-    va_start(arguments, format);
-    text->count += vsnprintf(text->at + text->count, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    return MS_OK;
+    return status;
 }

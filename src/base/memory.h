@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #define MS_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -60,6 +61,8 @@ typedef MS_ARRAY(char) ms_text;
 /* Appends bytes, and keeps a terminating zero after them. */
 ms_status ms_text_append(ms_text *text, const void *bytes, int64_t length, ms_error *error);
 
+/* The same for formatted text. The locale plays no part. */
+ms_status ms_text_print_list(ms_text *text, ms_error *error, const char *format, va_list arguments);
 ms_status ms_text_printf(ms_text *text, ms_error *error, const char *format, ...) MS_PRINTF(3);
 
 #endif

@@ -1,12 +1,12 @@
 #include "motif/write.h"
 
+#include "base/print.h"
 #include "motif/tail.h"
 #include "motif/thresholds.h"
 #include "motif/write_meme.h"
 #include "sequence/background.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { COUNT_TEXT = 32 };
@@ -21,10 +21,10 @@ static const char *spell_count(const double *column, int base, char text[static 
 {
     const double sum = ms_column_sum(column);
     if (sum < 0.5 || sum > 1e15) {
-        snprintf(text, COUNT_TEXT, "%.9g", column[base]);
+        ms_print(text, COUNT_TEXT, "%.9g", column[base]);
         return text;
     }
-    int length = snprintf(text, COUNT_TEXT, "%.6f", column[base]);
+    int length = ms_print(text, COUNT_TEXT, "%.6f", column[base]);
     while (text[length - 1] == '0')
         length--;
     text[length - (text[length - 1] == '.')] = '\0';

@@ -1,7 +1,8 @@
 #include "motif/write_meme.h"
 
+#include "base/print.h"
+
 #include <math.h>
-#include <stdio.h>
 
 ms_status ms_meme_format_header(const ms_meme_header *header, ms_text *text, ms_error *error)
 {
@@ -39,8 +40,8 @@ const char *ms_spell_log_probability(double log_p, char text[static MS_PROBABILI
 {
     const double decades = log_p / M_LN10, exponent = floor(decades - log10(0.995));
     if (exponent >= -3)
-        snprintf(text, MS_PROBABILITY_TEXT, "%.2g", exp(log_p));
+        ms_print(text, MS_PROBABILITY_TEXT, "%.2g", exp(log_p));
     else
-        snprintf(text, MS_PROBABILITY_TEXT, "%.1fe%.0f", pow(10, decades - exponent), exponent);
+        ms_print(text, MS_PROBABILITY_TEXT, "%.1fe%.0f", pow(10, decades - exponent), exponent);
     return text;
 }

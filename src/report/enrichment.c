@@ -28,7 +28,7 @@ static char *put_log_probability(char *out, double log_p)
     return ms_put_integer(out, (uint64_t)negated_power - (digits >= 1000));
 }
 
-/* As "%.4f" in any locale, for a number of any size that is not negative. */
+/* As "%.4f", for a number of any size that is not negative. */
 static char *put_ratio(char *out, double ratio)
 {
     const uint64_t units = (uint64_t)llrint(ratio * 10000);

@@ -1,6 +1,6 @@
 #include "report/fimo_rows.h"
 
-#include <stdio.h>
+#include "base/print.h"
 
 ms_status ms_fimo_motifs_build(ms_row_motifs *rows, const ms_motifs *motifs, bool for_gff,
                                ms_error *error)
@@ -17,11 +17,7 @@ ms_status ms_fimo_motifs_build(ms_row_motifs *rows, const ms_motifs *motifs, boo
 
 static char *put_by_library(char *out, double value, int digits)
 {
-    char *end = out + snprintf(out, MS_SCRIBBLE, "%.*g", digits, value);
-    char *comma = strchr(out, ',');
-    if (comma)
-        *comma = '.';
-    return end;
+    return out + ms_print(out, MS_SCRIBBLE, "%.*g", digits, value);
 }
 
 /* The C library has what is small, large or next to a tie. */

@@ -1,21 +1,14 @@
 #include "report/markup.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 void ms_mark(ms_markup *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
     if (out->status == MS_OK)
-        out->status = MS_RESERVE(*out->text, out->text->count + length + 1, out->error);
-    if (out->status != MS_OK)
-        return;
-    va_start(arguments, format);
-    out->text->count += vsnprintf(out->text->at + out->text->count, length + 1, format, arguments);
+        out->status = ms_text_print_list(out->text, out->error, format, arguments);
     va_end(arguments);
 }
 
