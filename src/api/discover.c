@@ -2,6 +2,7 @@
 #include "api/handle.h"
 #include "api/motifs.h"
 #include "ga/discovery.h"
+#include "io/words.h"
 
 #include <string.h>
 

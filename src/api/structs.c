@@ -1,6 +1,7 @@
 #include "api/structs.h"
 
-#include "jobs/job.h"
+#include "base/memory.h"
+#include "base/pool.h"
 
 #include <string.h>
 
@@ -59,19 +60,4 @@ ms_status ms_check_range(const char *name, int64_t value, int64_t least, int64_t
         return MS_OK;
     return MS_FAIL(error, ARGUMENT, "%s must be from %lld to %lld, not %lld", name,
                    (long long)least, (long long)most, (long long)value);
-}
-
-ms_status ms_choose_word(const char *name, const char *word, const char *choices, int *place,
-                         ms_error *error)
-{
-    *place = 0;
-    for (const char *choice = choices; word; ++*place) {
-        const size_t length = strcspn(choice, "|");
-        if (strlen(word) == length && strncmp(word, choice, length) == 0)
-            break;
-        if (!choice[length])
-            return MS_FAIL(error, ARGUMENT, "%s takes %s, not '%.40s'", name, choices, word);
-        choice += length + 1;
-    }
-    return MS_OK;
 }

@@ -21,10 +21,6 @@ ms_status ms_options_take(motifscan_options *ours, const motifscan_options *thei
 ms_status ms_check_range(const char *name, int64_t value, int64_t least, int64_t most,
                          ms_error *error);
 
-/* The place of `word` among `choices`, which are joined by '|'. NULL is the first. */
-ms_status ms_choose_word(const char *name, const char *word, const char *choices, int *place,
-                         ms_error *error);
-
 #define MS_REQUIRE(pointer, error)                                                 \
     do {                                                                           \
         if (!(pointer))                                                            \

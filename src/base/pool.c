@@ -42,6 +42,16 @@ int ms_usable_cores(void)
     return cores;
 }
 
+ms_status ms_resolve_threads(int *threads, ms_error *error)
+{
+    if (*threads < 0 || *threads > MS_MAX_THREADS)
+        return MS_FAIL(error, ARGUMENT, "threads must be from 1 to %d, or 0 for all cores",
+                       MS_MAX_THREADS);
+    if (*threads == 0)
+        *threads = ms_usable_cores();
+    return MS_OK;
+}
+
 static void drain(ms_pool *pool, int worker)
 {
     while (atomic_load(&pool->unclaimed) > 0) {

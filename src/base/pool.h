@@ -14,6 +14,9 @@ typedef void ms_task(void *context, int64_t task, int worker);
 /* The cores that this process may use, by its affinity, its control groups and Slurm. */
 int ms_usable_cores(void);
 
+/* Gives the threads for a count of 0, and refuses one that is out of range. */
+ms_status ms_resolve_threads(int *threads, ms_error *error);
+
 /* `threads` includes the caller. None is started until a batch has work for it. */
 ms_status ms_pool_create(int threads, ms_pool **pool, ms_error *error);
 void ms_pool_free(ms_pool *pool);

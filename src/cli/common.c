@@ -1,6 +1,6 @@
 #include "cli/common.h"
 
-#include "io/lines.h"
+#include "io/words.h"
 #include "motif/read.h"
 
 #include <stdio.h>

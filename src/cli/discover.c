@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/common.h"
-#include "io/lines.h"
+#include "io/words.h"
 
 #include <stdio.h>
 
@@ -71,8 +71,7 @@ static void add_flags(ms_syntax *syntax, discover_call *call)
             ms_set_choice, &call->operators, 0, 0},
     };
     /* clang-format on */
-    for (int i = 0; i < MS_COUNT_OF(flags); i++)
-        ms_add_flag(syntax, flags[i]);
+    ms_add_flags(syntax, flags, MS_COUNT_OF(flags));
 }
 
 /* The call as a shell would take it again. */

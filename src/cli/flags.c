@@ -1,6 +1,6 @@
 #include "cli/flags.h"
 
-#include "io/lines.h"
+#include "io/words.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,17 +62,9 @@ ms_status ms_set_real(const ms_flag *flag, const char *value, ms_error *error)
 
 ms_status ms_set_choice(const ms_flag *flag, const char *value, ms_error *error)
 {
-    const char *choice = flag->placeholder;
-    for (int place = 0; *choice; place++) {
-        const size_t length = strcspn(choice, "|");
-        if (strlen(value) == length && strncmp(value, choice, length) == 0) {
-            *(int *)flag->target = place;
-            return MS_OK;
-        }
-        choice += length + (choice[length] == '|');
-    }
-    return MS_FAIL(error, ARGUMENT, "--%s takes %s, not '%.40s'", flag->name, flag->placeholder,
-                   value);
+    char name[64];
+    snprintf(name, sizeof name, "--%s", flag->name);
+    return ms_choose_word(name, value, flag->placeholder, flag->target, error);
 }
 
 void ms_reword_flag(ms_syntax *syntax, const char *name, const char *help)

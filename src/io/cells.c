@@ -1,6 +1,7 @@
 #include "io/cells.h"
 
-#include "io/lines.h"
+#include "base/memory.h"
+#include "io/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -89,7 +90,7 @@ ms_wholeness ms_parse_whole(const char *cell, int64_t *value)
     for (int64_t left = *value / 10; left != 0; left /= 10)
         needed++;
     for (const char *at = cell; *at && *at != 'e' && *at != 'E'; at++)
-        given += *at >= '0' && *at <= '9';
+        given += ms_is_digit(*at);
     const bool shortened_by_r = strchr(cell, 'e') && (int)strlen(cell) < needed;
     return given >= needed || shortened_by_r ? MS_WHOLE : MS_PERHAPS_ROUNDED;
 }

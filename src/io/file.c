@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -80,4 +81,16 @@ bool ms_path_ends_with(const char *path, const char *ending)
 {
     const size_t length = strlen(path), tail = strlen(ending);
     return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+}
+
+bool ms_path_has_format(const char *path, const char *name)
+{
+    static const char *const compressions[] = {"", ".gz", ".bgz"};
+    for (int i = 0; path && i < MS_COUNT_OF(compressions); i++) {
+        char ending[32];
+        snprintf(ending, sizeof ending, ".%s%s", name, compressions[i]);
+        if (ms_path_ends_with(path, ending))
+            return true;
+    }
+    return false;
 }

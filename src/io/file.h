@@ -28,4 +28,7 @@ bool ms_file_is_same(const char *one, const char *other);
 
 bool ms_path_ends_with(const char *path, const char *ending);
 
+/* Whether a path, which may be NULL, ends with "." and `name`, perhaps before ".gz" or ".bgz". */
+bool ms_path_has_format(const char *path, const char *name);
+
 #endif

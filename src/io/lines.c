@@ -2,9 +2,6 @@
 
 #include "io/foreign.h"
 
-#include <errno.h>
-#include <locale.h>
-#include <math.h>
 #include <string.h>
 
 ms_status ms_lines_open(ms_lines *lines, const char *path, const ms_warner *warner, ms_error *error)
@@ -55,39 +52,4 @@ void ms_lines_close(ms_lines *lines)
     ms_cursor_close(&lines->cursor);
     free(lines->storage.at);
     *lines = (ms_lines){0};
-}
-
-bool ms_starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-char *ms_next_field(char **rest, const char *separators)
-{
-    char *field = *rest + strspn(*rest, separators);
-    *rest = field + strcspn(field, separators);
-    if (**rest)
-        *(*rest)++ = '\0';
-    return *field ? field : NULL;
-}
-
-bool ms_parse_real(const char *word, double *value)
-{
-    const locale_t plain = word ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
-    if (!plain)
-        return false;
-    char *end;
-    *value = strtod_l(word, &end, plain);
-    freelocale(plain);
-    return end != word && !*end && isfinite(*value);
-}
-
-bool ms_parse_integer(const char *word, int64_t *value)
-{
-    if (!word)
-        return false;
-    char *end;
-    errno = 0;
-    *value = strtoll(word, &end, 10);
-    return end != word && !*end && errno == 0;
 }

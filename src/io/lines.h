@@ -1,8 +1,9 @@
-/* A text file as its lines that are not blank, and the words and numbers in a line. */
+/* A text file as its lines that are not blank. */
 #ifndef MS_IO_LINES_H
 #define MS_IO_LINES_H
 
 #include "io/cursor.h"
+#include "io/words.h"
 
 typedef struct {
     char *text;     /* the current line without its outer spaces, or NULL after the last */
@@ -23,19 +24,5 @@ void ms_lines_close(ms_lines *lines);
 #define MS_FAIL_LINE(lines, error, format, ...)                                                 \
     MS_FAIL(error, INPUT, "%s:%lld: " format, (lines)->cursor.name, (long long)(lines)->number, \
             ##__VA_ARGS__)
-
-bool ms_starts_with(const char *text, const char *start);
-
-/* Cuts the next word off `*rest`, in place, at any of `separators`. NULL when none is left. */
-char *ms_next_field(char **rest, const char *separators);
-
-static inline char *ms_next_word(char **rest)
-{
-    return ms_next_field(rest, " \t");
-}
-
-/* Whether all of `word`, which may be NULL, is a finite number. The locale plays no part. */
-bool ms_parse_real(const char *word, double *value);
-bool ms_parse_integer(const char *word, int64_t *value);
 
 #endif

@@ -5,7 +5,6 @@
 #include "motif/write.h"
 #include "report/logo.h"
 
-#include <stdio.h>
 #include <strings.h>
 
 static const struct {
@@ -19,18 +18,6 @@ static const struct {
     {"transfac", ms_write_transfac, {"transfac", "tf"}},
     {"svg", ms_motifs_format_svg, {"svg"}},
 };
-
-static bool has_ending(const char *path, const char *name)
-{
-    static const char *const compressions[] = {"", ".gz", ".bgz"};
-    for (int i = 0; path && i < MS_COUNT_OF(compressions); i++) {
-        char ending[32];
-        snprintf(ending, sizeof ending, ".%s%s", name, compressions[i]);
-        if (ms_path_ends_with(path, ending))
-            return true;
-    }
-    return false;
-}
 
 ms_status ms_motifs_format(const ms_motifs *motifs, const char *format, bool rna, ms_text *text,
                            ms_error *error)
@@ -47,7 +34,7 @@ ms_status ms_job_convert(const ms_motifs *motifs, const char *to, bool rna, cons
 {
     for (int i = 0; !to && i < MS_COUNT_OF(FORMATS); i++)
         for (const char *const *ending = FORMATS[i].endings; *ending; ending++)
-            to = has_ending(output, *ending) ? FORMATS[i].name : to;
+            to = ms_path_has_format(output, *ending) ? FORMATS[i].name : to;
     if (!to)
         return MS_FAIL(error, ARGUMENT, "convert needs --to " MS_CONVERT_FORMATS);
     ms_text text = {0};

@@ -20,16 +20,6 @@ ms_job_options ms_job_defaults(void)
                             .threshold = {MOTIFSCAN_P_VALUE, MS_DEFAULT_P_VALUE, NULL}};
 }
 
-ms_status ms_resolve_threads(int *threads, ms_error *error)
-{
-    if (*threads < 0 || *threads > MS_MAX_THREADS)
-        return MS_FAIL(error, ARGUMENT, "threads must be from 1 to %d, or 0 for all cores",
-                       MS_MAX_THREADS);
-    if (*threads == 0)
-        *threads = ms_usable_cores();
-    return MS_OK;
-}
-
 static bool wants_estimate(const ms_job_options *options)
 {
     return options->background && strcmp(options->background, "input") == 0;

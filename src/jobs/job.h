@@ -80,9 +80,6 @@ ms_status ms_job_run(ms_job *job, ms_lay lay, ms_status (*work)(void *, ms_worke
  */
 ms_status ms_job_finish(ms_job *job, int64_t farthest, ms_error *error);
 
-/* Gives the threads for a count of 0, and refuses one that is out of range. */
-ms_status ms_resolve_threads(int *threads, ms_error *error);
-
 /* Refuses an output that would replace one of the files that the options read. */
 ms_status ms_job_check_output(const ms_job_options *options, ms_error *error);
 

@@ -14,24 +14,12 @@ static const struct {
              {"npy", MS_NPY}, {"matrix", MS_MATRIX}, {"html", MS_HTML},   {"htm", MS_HTML},
              {"gff", MS_GFF}, {"bg", MS_BEDGRAPH},   {"bdg", MS_BEDGRAPH}};
 
-static bool has_ending(const char *path, const char *name)
-{
-    static const char *const compressions[] = {"", ".gz", ".bgz"};
-    for (int i = 0; path && i < MS_COUNT_OF(compressions); i++) {
-        char ending[32];
-        snprintf(ending, sizeof ending, ".%s%s", name, compressions[i]);
-        if (ms_path_ends_with(path, ending))
-            return true;
-    }
-    return false;
-}
-
 ms_status ms_format_choose(const char *name, const char *path, unsigned allowed, const char *job,
                            ms_format *format, ms_error *error)
 {
     *format = name ? MS_FORMATS : MS_TSV;
     for (int i = 0; i < MS_COUNT_OF(NAMES); i++)
-        if (name ? strcasecmp(name, NAMES[i].name) == 0 : has_ending(path, NAMES[i].name))
+        if (name ? strcasecmp(name, NAMES[i].name) == 0 : ms_path_has_format(path, NAMES[i].name))
             *format = NAMES[i].format;
     if (allowed >> *format & 1)
         return MS_OK;

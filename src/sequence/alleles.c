@@ -1,5 +1,6 @@
 #include "sequence/alleles.h"
 
+#include "io/words.h"
 #include "sequence/vcf.h"
 
 #include <string.h>
@@ -81,7 +82,7 @@ static void warn_of_skips(ms_allele_reader *self)
 static bool is_bases(const char *allele)
 {
     const char *letter = allele;
-    while ((*letter | 0x20) >= 'a' && (*letter | 0x20) <= 'z')
+    while (ms_is_letter(*letter))
         letter++;
     return letter > allele && !*letter;
 }

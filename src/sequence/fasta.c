@@ -1,6 +1,6 @@
 #include "sequence/fasta.h"
 
-#include "io/lines.h"
+#include "io/words.h"
 #include "sequence/bases.h"
 #include "sequence/letters.h"
 

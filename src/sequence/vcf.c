@@ -3,7 +3,7 @@
 #include "sequence/vcf.h"
 
 #include "io/input.h"
-#include "io/lines.h"
+#include "io/words.h"
 
 #include <fcntl.h>
 #include <htslib/bgzf.h>

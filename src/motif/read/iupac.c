@@ -1,6 +1,6 @@
 #include "motif/read/iupac.h"
 
-#include "motif/read/row.h"
+#include "io/words.h"
 
 #include <string.h>
 

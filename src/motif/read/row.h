@@ -26,16 +26,6 @@ typedef struct {
     ms_text storage;
 } ms_row;
 
-static inline bool ms_is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-static inline bool ms_is_letter(char character)
-{
-    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
-}
-
 ms_status ms_row_split(ms_row *row, const char *line, ms_error *error);
 
 /* The base that the first cell names, as in "A" or "A:", or -1. */
