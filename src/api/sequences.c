@@ -1,7 +1,7 @@
 /* Adding, replacing and reading a handle's sequences. */
 #include "api/arrays.h"
 #include "api/handle.h"
-#include "ga/sample.h"
+#include "sequence/shuffle.h"
 
 #include <string.h>
 

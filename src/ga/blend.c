@@ -33,8 +33,7 @@ static void mark_columns(const ms_candidate *candidate, const ms_sequences *sequ
                 likeliest[k] = (uint8_t)base;
     for (int i = 0; i < sites->count; i++) {
         const ms_best best = sites->best[sites->records[i]];
-        const uint8_t *codes = sequences->codes.at + ms_record_start(sequences, sites->records[i]) +
-                               ms_best_start(best);
+        const uint8_t *codes = ms_record_codes(sequences, sites->records[i]) + ms_best_start(best);
         for (int k = 0; k < width; k++) {
             const int base = ms_best_strand(best) ? 3 - codes[width - 1 - k] : codes[k];
             columns[k].bits[i / 64] |= (uint64_t)(base == likeliest[k]) << i % 64;

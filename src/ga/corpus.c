@@ -1,16 +1,12 @@
 #include "ga/corpus.h"
 
+#include "sequence/lengths.h"
+
 enum { FEWEST_SEQUENCES = 5, FEWEST_TO_SPLIT = 60, LONGEST_PIECE = 2000 };
 enum { FEWEST_HELD_OUT = 20, AMPLE_HELD_OUT = 500, MOST_SHUFFLES = 40 };
 
-/* Some bases of the input that will be one record. */
-typedef struct {
-    const uint8_t *codes;
-    int64_t length;
-    uint64_t key;
-} piece;
-
-typedef MS_ARRAY(piece) pieces;
+/* Each will be one record. */
+typedef MS_ARRAY(ms_stretch) pieces;
 
 static bool has_window(const uint8_t *codes, int64_t length, int width)
 {
@@ -40,8 +36,8 @@ static ms_status list_pieces(pieces *list, const ms_sequences *sequences, int64_
         const int64_t count = ms_divide_up(length, longest);
         for (int64_t i = 0; i < count; i++) {
             const int64_t start = length / count * i + MS_MIN(i, length % count);
-            piece next = {ms_record_codes(sequences, record) + start,
-                          length / count + (i < length % count), 0};
+            ms_stretch next = {ms_record_codes(sequences, record) + start,
+                               length / count + (i < length % count), 0};
             next.key = key_of(next.codes, next.length, seed);
             if (has_window(next.codes, next.length, narrowest))
                 MS_TRY_APPEND(*list, next, error);
@@ -51,46 +47,13 @@ static ms_status list_pieces(pieces *list, const ms_sequences *sequences, int64_
     return MS_OK;
 }
 
-static int compare_keys(const void *first, const void *second)
+static void match_lengths(pieces *positives, pieces *controls, const ms_warner *warner)
 {
-    const piece *one = first, *other = second;
-    if (one->key != other->key)
-        return one->key < other->key ? -1 : 1;
-    return (one->codes > other->codes) - (one->codes < other->codes);
-}
-
-static int compare_lengths(const void *first, const void *second)
-{
-    const piece *one = first, *other = second;
-    return one->length != other->length ? (one->length < other->length ? -1 : 1)
-                                        : compare_keys(first, second);
-}
-
-/* Cuts each piece, around its middle, to the length that the other list has at the same quantile.
- * Both are in order of length. Gives the share of the bases that is left. */
-static double crop_to(pieces *list, const pieces *other)
-{
-    double before = 0, after = 0;
-    for (int64_t i = 0; i < list->count; i++) {
-        piece *own = &list->at[i];
-        const int64_t peer = (2 * i + 1) * other->count / (2 * list->count);
-        const int64_t length = MS_MIN(own->length, other->at[peer].length);
-        before += (double)own->length;
-        after += (double)length;
-        own->codes += (own->length - length) / 2;
-        own->length = length;
-    }
-    return after / before;
-}
-
-/* A longer sequence has a better best window by chance alone, so both kinds must have the same
- * lengths. */
-static void match_lengths(pieces lists[2], const ms_warner *warner)
-{
-    for (int kind = 0; kind < 2; kind++)
-        qsort(lists[kind].at, lists[kind].count, sizeof(piece), compare_lengths);
-    const double left = crop_to(&lists[MS_POSITIVES], &lists[MS_CONTROLS]);
-    crop_to(&lists[MS_CONTROLS], &lists[MS_POSITIVES]);
+    ms_stretches_sort_by_length(positives->at, positives->count);
+    ms_stretches_sort_by_length(controls->at, controls->count);
+    const double left =
+        ms_stretches_crop(positives->at, positives->count, controls->at, controls->count);
+    ms_stretches_crop(controls->at, controls->count, positives->at, positives->count);
     if (left < 0.9)
         ms_warn(warner,
                 "the controls are shorter than the sequences, so the search sees only the middle "
@@ -129,7 +92,7 @@ static ms_status fill(ms_corpus *corpus, pieces lists[2], int kinds, ms_error *e
     const bool split = MS_MIN(lists[0].count, lists[kinds - 1].count) >= FEWEST_TO_SPLIT;
     for (int kind = 0; kind < kinds; kind++) {
         const pieces *list = &lists[kind];
-        qsort(list->at, list->count, sizeof(piece), compare_keys);
+        ms_stretches_sort_by_key(list->at, list->count);
         for (int64_t i = 0; i < list->count; i++)
             MS_TRY(ms_sequences_add(&corpus->sets[kind], list->at[i].codes, list->at[i].length,
                                     error));
@@ -159,7 +122,7 @@ ms_status ms_corpus_build(ms_corpus *corpus, const ms_sequences *positives,
                            2 * (int64_t)longest_of(&lists[MS_POSITIVES]), narrowest, seed, warner,
                            error);
     if (status == MS_OK && controls)
-        match_lengths(lists, warner);
+        match_lengths(&lists[MS_POSITIVES], &lists[MS_CONTROLS], warner);
     if (status == MS_OK)
         status = fill(corpus, lists, controls ? 2 : 1, error);
     corpus->longest = longest_of(&lists[MS_POSITIVES]);

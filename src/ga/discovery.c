@@ -3,6 +3,7 @@
 #include "ga/corpus.h"
 #include "ga/erase.h"
 #include "ga/operators.h"
+#include "sequence/shuffle.h"
 
 #include <stdio.h>
 #include <string.h>

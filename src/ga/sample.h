@@ -19,19 +19,6 @@ static inline int64_t ms_sample_controls(const ms_sample *sample)
     return ms_record_count(&sample->sequences) - sample->positives;
 }
 
-static inline uint8_t *ms_record_codes(const ms_sequences *sequences, int64_t record)
-{
-    return sequences->codes.at + ms_record_start(sequences, record);
-}
-
-/* Appends some records of another set. */
-ms_status ms_sequences_append(ms_sequences *to, const ms_sequences *from, ms_range records,
-                              ms_error *error);
-
-/* Shuffles some records in place, keeping the dinucleotides of each. */
-void ms_shuffle_records(ms_sequences *sequences, ms_range records, ms_random *random,
-                        ms_pool *pool);
-
 /* Replaces the sample by some records, without controls. */
 ms_status ms_sample_take(ms_sample *sample, const ms_sequences *from, ms_range records,
                          ms_error *error);

@@ -70,9 +70,8 @@ static ms_status add_touched(effects_job *self, int64_t record, int width, ms_er
     const ms_allele *allele = &self->plan->alleles[record / 2];
     const int left = MS_MAX(allele->lead - (width - 1), 0);
     const int right = MS_MAX(allele->trail - (width - 1), 0);
-    return ms_sequences_add(
-        &self->touched, self->contexts->codes.at + ms_record_start(self->contexts, record) + left,
-        ms_record_length(self->contexts, record) - left - right, error);
+    return ms_sequences_add(&self->touched, ms_record_codes(self->contexts, record) + left,
+                            ms_record_length(self->contexts, record) - left - right, error);
 }
 
 static ms_status load_touched(effects_job *self, ms_error *error)

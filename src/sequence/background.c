@@ -168,7 +168,7 @@ static ms_status check_rows(const void *const *rows, motifscan_type type,
                             const ms_sequences *sequences, ms_error *error)
 {
     for (int64_t record = 0; record < ms_record_count(sequences); record++) {
-        const uint8_t *codes = sequences->codes.at + ms_record_start(sequences, record);
+        const uint8_t *codes = ms_record_codes(sequences, record);
         const int64_t length = ms_record_length(sequences, record);
         if (length > 0 && !rows[record])
             return MS_FAIL(error, ARGUMENT, "background row %lld is NULL", (long long)record);

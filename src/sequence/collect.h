@@ -8,8 +8,7 @@
 typedef struct {
     int64_t name, region; /* offsets into ms_labels.text; `region` is -1 where there is none */
     int64_t chromosome;
-    int64_t
-        start; /* the coordinate of its first base; if it is reversed, the one after that base */
+    int64_t start; /* the coordinate of its first base, or the one after that if it is reversed */
     bool reversed;
 } ms_label;
 

@@ -50,6 +50,22 @@ ms_status ms_sequences_add(ms_sequences *sequences, const uint8_t *codes, int64_
     return ms_sequences_end_record(sequences, error);
 }
 
+ms_status ms_sequences_append(ms_sequences *to, const ms_sequences *from, ms_range records,
+                              ms_error *error)
+{
+    const int64_t first = ms_record_start(from, records.first);
+    const int64_t count = ms_record_start(from, records.first + records.count) - first;
+    const int64_t shift = to->codes.count - first;
+    MS_TRY(MS_RESERVE(to->codes, to->codes.count + count + MS_PADDING, error));
+    MS_TRY(MS_RESERVE(to->ends, to->ends.count + records.count, error));
+    if (count > 0)
+        memcpy(to->codes.at + to->codes.count, from->codes.at + first, count);
+    to->codes.count += count;
+    for (int64_t i = 0; i < records.count; i++)
+        to->ends.at[to->ends.count++] = from->ends.at[records.first + i] + shift;
+    return MS_OK;
+}
+
 ms_status ms_sequences_pad(ms_sequences *sequences, ms_error *error)
 {
     MS_TRY(MS_RESERVE(sequences->codes, sequences->codes.count + MS_PADDING, error));

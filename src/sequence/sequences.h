@@ -41,6 +41,11 @@ static inline int64_t ms_record_length(const ms_sequences *sequences, int64_t re
     return sequences->ends.at[record] - 1 - ms_record_start(sequences, record);
 }
 
+static inline uint8_t *ms_record_codes(const ms_sequences *sequences, int64_t record)
+{
+    return sequences->codes.at + ms_record_start(sequences, record);
+}
+
 /* How many of the record's bases may start a window. */
 static inline int64_t ms_record_starts(const ms_sequences *sequences, int64_t record)
 {
@@ -68,6 +73,10 @@ ms_status ms_sequences_end_record(ms_sequences *sequences, ms_error *error);
 /* A whole record. Codes above 3 are unknown. */
 ms_status ms_sequences_add(ms_sequences *sequences, const uint8_t *codes, int64_t length,
                            ms_error *error);
+
+/* Appends some records of another set, or of the same. */
+ms_status ms_sequences_append(ms_sequences *to, const ms_sequences *from, ms_range records,
+                              ms_error *error);
 
 /* Fills the padding with unknowns, which kernels rely on. */
 ms_status ms_sequences_pad(ms_sequences *sequences, ms_error *error);

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { RECORDS_PER_TASK = 256 };
+
 typedef struct {
     int64_t to[4], total;
 } exits;
@@ -85,8 +87,31 @@ ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_r
     const int64_t length = ms_record_length(sequences, record);
     uint8_t *codes;
     MS_TRY(ms_sequences_room(sequences, length, &codes, error));
-    memcpy(codes, sequences->codes.at + ms_record_start(sequences, record), length);
+    memcpy(codes, ms_record_codes(sequences, record), length);
     ms_shuffle_codes(codes, length, random);
     sequences->codes.count += length;
     return ms_sequences_end_record(sequences, error);
+}
+
+typedef struct {
+    ms_sequences *sequences;
+    ms_range records;
+    uint64_t seed;
+} shuffle_job;
+
+static void shuffle_task(void *context, int64_t task, int worker)
+{
+    (void)worker;
+    const shuffle_job *job = context;
+    ms_random random = ms_random_stream(job->seed, task);
+    const int64_t end = MS_MIN((task + 1) * RECORDS_PER_TASK, job->records.count);
+    for (int64_t i = task * RECORDS_PER_TASK; i < end; i++)
+        ms_shuffle_codes(ms_record_codes(job->sequences, job->records.first + i),
+                         ms_record_length(job->sequences, job->records.first + i), &random);
+}
+
+void ms_shuffle_records(ms_sequences *sequences, ms_range records, ms_random *random, ms_pool *pool)
+{
+    shuffle_job job = {sequences, records, ms_random_bits(random)};
+    ms_pool_run(pool, ms_divide_up(records.count, RECORDS_PER_TASK), shuffle_task, &job);
 }

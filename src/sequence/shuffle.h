@@ -2,6 +2,7 @@
 #ifndef MS_SEQUENCE_SHUFFLE_H
 #define MS_SEQUENCE_SHUFFLE_H
 
+#include "base/pool.h"
 #include "base/random.h"
 #include "sequence/sequences.h"
 
@@ -12,5 +13,9 @@ ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_r
 
 /* The same, in place. */
 void ms_shuffle_codes(uint8_t *codes, int64_t length, ms_random *random);
+
+/* Shuffles some records in place, keeping the dinucleotides of each. */
+void ms_shuffle_records(ms_sequences *sequences, ms_range records, ms_random *random,
+                        ms_pool *pool);
 
 #endif
