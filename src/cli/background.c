@@ -18,10 +18,10 @@ ms_status ms_command_background(char **arguments, int count, ms_error *error)
                                    ms_set_int, &common.job.order, 0, MS_MAX_ORDER});
     ms_common_start(&common, &syntax, MS_OUTPUT_FLAG | MS_SEQUENCE_FLAGS | MS_RUN_FLAGS);
     ms_status status = ms_parse_flags(&syntax, arguments, &count, error);
-    if (status == MS_OK && count >= 0)
-        status = ms_common_take_sequences(&common, arguments, count, error);
-    if (status == MS_OK && count >= 0)
+    if (status == MS_OK && count >= 0) {
+        ms_common_take_sequences(&common, arguments, count);
         status = ms_job_estimate(&common.job, error);
+    }
     ms_common_free(&common);
     return status;
 }

@@ -111,23 +111,7 @@ void ms_common_free(ms_common *common)
     free(common->motif_ids.at);
 }
 
-static bool is_standard_input(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
-static ms_status check_standard_input(const ms_job_options *job, const char *motif_path,
-                                      ms_error *error)
-{
-    int uses = is_standard_input(motif_path) + is_standard_input(job->source.regions) +
-               is_standard_input(job->background);
-    for (int i = 0; i < job->source.path_count; i++)
-        uses += is_standard_input(job->source.paths[i]);
-    return uses <= 1 ? MS_OK
-                     : MS_FAIL(error, ARGUMENT, "only one input can be '-', standard input");
-}
-
-ms_status ms_common_take_sequences(ms_common *common, char **paths, int count, ms_error *error)
+void ms_common_take_sequences(ms_common *common, char **paths, int count)
 {
     ms_job_options *job = &common->job;
     ms_terminal_start(&common->terminal, common->quiet);
@@ -137,14 +121,13 @@ ms_status ms_common_take_sequences(ms_common *common, char **paths, int count, m
     job->progress = ms_terminal_progress;
     job->progress_context = &common->terminal;
     /* Rows and a progress bar would garble each other on one screen. */
-    if (!job->output || is_standard_input(job->output))
+    if (!job->output || strcmp(job->output, "-") == 0)
         ms_terminal_share_with_output(&common->terminal);
-    return check_standard_input(job, NULL, error);
 }
 
 ms_status ms_common_read_motifs(ms_common *common, const char *path, ms_error *error)
 {
-    MS_TRY(check_standard_input(&common->job, path, error));
+    MS_TRY(ms_job_check_files(&common->job, &path, 1, NULL, error));
     MS_TRY(ms_motifs_check_output(path, common->job.output, error));
     MS_TRY(ms_motifs_read_as(&common->motifs, path, common->motif_format,
                              &common->job.source.warner, error));

@@ -35,7 +35,7 @@ void ms_common_start(ms_common *common, ms_syntax *syntax, unsigned groups);
 void ms_common_free(ms_common *common);
 
 /* After parsing: the sequence files, and warnings and progress on the terminal. */
-ms_status ms_common_take_sequences(ms_common *common, char **paths, int count, ms_error *error);
+void ms_common_take_sequences(ms_common *common, char **paths, int count);
 
 /* After that: reads the motifs, and keeps those that --motif names. */
 ms_status ms_common_read_motifs(ms_common *common, const char *path, ms_error *error);

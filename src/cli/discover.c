@@ -113,7 +113,7 @@ static ms_status run(discover_call *call, char **operands, ms_error *error)
                        "--motifs nor --init");
     common->job.output = common->job.output ? common->job.output : DEFAULT_FOLDER;
     common->job.strands = options->rna ? 1 : common->job.strands;
-    MS_TRY(ms_common_take_sequences(common, operands, 1, error));
+    ms_common_take_sequences(common, operands, 1);
     options->job = common->job;
     options->motif_format = common->motif_format;
     options->command = call->command.at;

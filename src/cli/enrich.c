@@ -3,17 +3,12 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 
-static bool is_piped(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static ms_status run(ms_common *common, ms_enrich_options *options, char **operands,
                      ms_error *error)
 {
-    if (is_piped(operands[0]) && (is_piped(options->control) || is_piped(options->control_regions)))
-        return MS_FAIL(error, ARGUMENT, "only one input can be '-', standard input");
-    MS_TRY(ms_common_take_sequences(common, operands + 1, 1, error));
+    const char *const others[] = {operands[0], options->control, options->control_regions};
+    ms_common_take_sequences(common, operands + 1, 1);
+    MS_TRY(ms_job_check_files(&common->job, others, MS_COUNT_OF(others), NULL, error));
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
     options->job = common->job;
     options->fixed_threshold = common->threshold_flag != NULL;

@@ -96,7 +96,7 @@ static ms_status run(fimo_call *call, char **operands, int count, ms_error *erro
         return MS_FAIL(error, ARGUMENT, "fimo takes MOTIFS SEQUENCES; see 'motifscan fimo --help'");
     const bool text = call->text || options->skip_matched_sequence;
     common->quiet |= call->verbosity == 1;
-    MS_TRY(ms_common_take_sequences(common, operands + 1, 1, error));
+    ms_common_take_sequences(common, operands + 1, 1);
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
     options->mode = call->best_site ? MOTIFSCAN_FIMO_BEST_SITE
                     : text          ? MOTIFSCAN_FIMO_TEXT

@@ -12,7 +12,7 @@ static ms_status run(ms_common *common, ms_discovered *discovered, char **operan
         return MS_FAIL(error, ARGUMENT,
                        "--as-discovered sets the thresholds, the background and the pseudocount; "
                        "leave those options out");
-    MS_TRY(ms_common_take_sequences(common, operands + 1, count - 1, error));
+    ms_common_take_sequences(common, operands + 1, count - 1);
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
     if (discovered)
         MS_TRY(ms_job_as_discovered(&common->job, discovered, operands[0], &common->motifs, error));

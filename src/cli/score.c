@@ -10,7 +10,7 @@ static ms_status run(ms_common *common, int reduction, char **operands, int coun
     if (common->threshold_flag && reduction != MS_REDUCE_COUNT)
         return MS_FAIL(error, ARGUMENT, "--%s goes with --reduce count, or with 'motifscan scan'",
                        common->threshold_flag);
-    MS_TRY(ms_common_take_sequences(common, operands + 1, count - 1, error));
+    ms_common_take_sequences(common, operands + 1, count - 1);
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
     ms_job_summary summary;
     MS_TRY(reduction == NO_REDUCTION

@@ -8,11 +8,11 @@
 
 static ms_status run(ms_common *common, char **operands, ms_error *error)
 {
-    /* The variants are taken as a second file of sequences, so that only one input is '-'. */
-    MS_TRY(ms_common_take_sequences(common, operands + 1, 2, error));
+    const char *const others[] = {operands[0], operands[2]};
+    ms_common_take_sequences(common, operands + 1, 1);
+    MS_TRY(ms_job_check_files(&common->job, others, MS_COUNT_OF(others), NULL, error));
     MS_TRY(ms_common_read_motifs(common, operands[0], error));
-    ms_variants_options options = {.job = common->job, .variants = operands[2]};
-    options.job.source.path_count = 1;
+    const ms_variants_options options = {.job = common->job, .variants = operands[2]};
     ms_job_summary summary;
     MS_TRY(ms_job_variants(&options, &common->motifs, &summary, error));
     ms_terminal_clear(&common->terminal);

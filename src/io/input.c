@@ -90,6 +90,13 @@ ms_status ms_origin_keep(ms_origin *origin, ms_error *error)
     return status;
 }
 
+void ms_origin_release(ms_origin *origin)
+{
+    if (origin->copy > 0)
+        close(origin->copy);
+    origin->copy = 0;
+}
+
 /* Moves what is pending to the front of `stored`, and fills the rest from the file. */
 static ms_status refill(ms_input *input, ms_error *error)
 {

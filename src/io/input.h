@@ -21,9 +21,10 @@ int64_t ms_origin_size(const ms_origin *origin);
 /* Whether it is there, and can be read only once. */
 bool ms_origin_is_pipe(const ms_origin *origin);
 
-/* Makes an origin fit to be read again and again: a pipe is copied to a scratch file, which the
- * caller closes. */
+/* Makes an origin fit to be read again and again: a pipe is copied to a scratch file. Release
+ * the origin even if this fails. */
 ms_status ms_origin_keep(ms_origin *origin, ms_error *error);
+void ms_origin_release(ms_origin *origin);
 
 /* With more than one thread, a BGZF file is inflated by htslib, which has its own log. The origin's
  * path and the warner must outlive the input. */

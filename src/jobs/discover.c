@@ -1,14 +1,12 @@
 #include "jobs/discover.h"
 
 #include "base/clock.h"
-#include "io/file.h"
+#include "jobs/controls.h"
 #include "jobs/discovered.h"
 #include "jobs/scan.h"
 #include "motif/library.h"
 #include "motif/read.h"
 #include "report/findings.h"
-
-#include <unistd.h>
 
 enum { MOTIFS, SITES, GENERATIONS, SUMMARY, REPORT, FILES };
 
@@ -37,9 +35,7 @@ static ms_status check_options(ms_discover_options *options, ms_error *error)
     const ms_source_options *source = &options->job.source;
     if (source->center > 0 && !source->regions)
         return MS_FAIL(error, ARGUMENT, "--center goes with --regions");
-    if (options->control_regions && !options->control && !source->regions)
-        return MS_FAIL(error, ARGUMENT,
-                       "--control-regions needs a genome: give --regions, or --control GENOME");
+    MS_TRY(ms_controls_check(source, options->control, options->control_regions, error));
     if (strcmp(options->job.output, "-") == 0)
         return MS_FAIL(error, ARGUMENT, "discover writes a folder, so its output cannot be '-'");
     return ms_resolve_threads(&options->job.threads, error);
@@ -48,20 +44,16 @@ static ms_status check_options(ms_discover_options *options, ms_error *error)
 static ms_status name_files(discover_job *self, ms_error *error)
 {
     const ms_discover_options *options = &self->options;
-    const char *inputs[] = {self->input.path, options->job.source.regions,
-                            options->control, options->control_regions,
-                            options->start,   options->known};
-    int piped = 0;
-    for (int i = 0; i < MS_COUNT_OF(inputs); i++)
-        piped += inputs[i] && strcmp(inputs[i], "-") == 0;
-    if (piped > 1)
-        return MS_FAIL(error, ARGUMENT, "only one input can be '-', standard input");
+    const char *const others[] = {options->control, options->control_regions, options->start,
+                                  options->known};
+    MS_TRY(ms_job_check_files(&options->job, others, MS_COUNT_OF(others), NULL, error));
     for (int file = 0; file < FILES; file++) {
         MS_TRY(ms_text_printf(&self->paths[file], error, "%s/%s", options->job.output,
                               FILE_NAMES[file]));
-        for (int i = 0; i < MS_COUNT_OF(inputs); i++)
-            if (inputs[i] && ms_file_is_same(self->paths[file].at, inputs[i]))
-                return MS_FAIL(error, ARGUMENT, "%s is both an input and an output", inputs[i]);
+        const char *replaced =
+            ms_job_input_replaced(&options->job, others, MS_COUNT_OF(others), self->paths[file].at);
+        if (replaced)
+            return MS_FAIL(error, ARGUMENT, "%s is both an input and an output", replaced);
         if (options->start)
             MS_TRY(ms_motifs_check_output(options->start, self->paths[file].at, error));
         if (options->known)
@@ -108,15 +100,6 @@ static void choose_widths(discover_job *self)
     search->widest = MS_MAX(MS_DEFAULT_WIDEST, ms_motifs_widest(&self->start));
 }
 
-static ms_status collect(const ms_source_options *options, ms_sequences *sequences, ms_error *error)
-{
-    ms_source *source;
-    MS_TRY(ms_source_open(options, &source, error));
-    const ms_status status = ms_source_collect(source, sequences, NULL, error);
-    ms_source_close(source);
-    return status;
-}
-
 static ms_status read_sequences(discover_job *self, ms_error *error)
 {
     ms_discover_options *options = &self->options;
@@ -129,17 +112,11 @@ static ms_status read_sequences(discover_job *self, ms_error *error)
     ms_source_options source = options->job.source;
     source.threads = options->job.threads;
     source.follow_strands = options->job.strands == 1;
-    MS_TRY(collect(&source, &self->positives, error));
+    MS_TRY(ms_collect_files(&source, &self->positives, error));
     if (!options->control && !options->control_regions)
         return MS_OK;
-    source.regions = options->control_regions;
-    source.regions_copy = 0;
-    source.center = source.regions ? source.center : 0;
-    if (options->control) {
-        source.paths = &options->control;
-        source.first_copy = 0;
-    }
-    return collect(&source, &self->controls, error);
+    return ms_controls_read(&source, options->control, options->control_regions, &self->controls,
+                            error);
 }
 
 /* ---- After it ---- */
@@ -240,10 +217,8 @@ ms_status ms_job_discover(const ms_discover_options *options, ms_text *table, ms
     const ms_status status = run(&self, table, error);
     for (int file = 0; file < FILES; file++)
         free(self.paths[file].at);
-    if (self.input.copy > 0)
-        close(self.input.copy);
-    if (self.regions.copy > 0)
-        close(self.regions.copy);
+    ms_origin_release(&self.input);
+    ms_origin_release(&self.regions);
     ms_output_close(self.outputs[0]);
     ms_sequences_free(&self.positives);
     ms_sequences_free(&self.controls);

@@ -1,12 +1,10 @@
 #include "jobs/enrich.h"
 
-#include "io/file.h"
 #include "io/input.h"
+#include "jobs/controls.h"
 #include "jobs/enrich_statistics.h"
 #include "sequence/lengths.h"
 #include "sequence/shuffle.h"
-
-#include <unistd.h>
 
 /* Motifs go to the kernel in rounds, whose best windows take about this many bytes. */
 enum { BYTES_PER_ROUND = 32 << 20, MOTIFS_PER_STEP = 32 };
@@ -38,19 +36,9 @@ static ms_status check_options(const ms_enrich_options *options, ms_error *error
     const ms_job_options *job = &options->job;
     if (job->source.path_count != 1)
         return MS_FAIL(error, ARGUMENT, "enrich takes one file of sequences");
-    if (options->control_regions && !options->control && !job->source.regions)
-        return MS_FAIL(error, ARGUMENT,
-                       "--control-regions needs a genome: give --regions, or --control GENOME");
-    const char *inputs[] = {options->control, options->control_regions, job->source.paths[0],
-                            job->source.regions, job->background};
-    int piped = 0;
-    for (int i = 0; i < MS_COUNT_OF(inputs); i++) {
-        piped += inputs[i] && strcmp(inputs[i], "-") == 0;
-        if (inputs[i] && job->output && ms_file_is_same(job->output, inputs[i]))
-            return MS_FAIL(error, ARGUMENT, "%s is both an input and the output", job->output);
-    }
-    return piped <= 1 ? MS_OK
-                      : MS_FAIL(error, ARGUMENT, "only one input can be '-', standard input");
+    MS_TRY(ms_controls_check(&job->source, options->control, options->control_regions, error));
+    const char *const controls[] = {options->control, options->control_regions};
+    return ms_job_check_files(job, controls, MS_COUNT_OF(controls), job->output, error);
 }
 
 static ms_status open_job(enrich_job *self, const ms_motifs *motifs, ms_error *error)
@@ -72,23 +60,6 @@ static ms_status open_job(enrich_job *self, const ms_motifs *motifs, ms_error *e
     return ms_job_open(&self->job, &job, motifs, needs, error);
 }
 
-static ms_status read_controls(enrich_job *self, ms_error *error)
-{
-    ms_source_options options = self->job.options.source;
-    ms_source *source;
-    options.regions = self->options->control_regions;
-    options.center = options.regions ? options.center : 0;
-    options.rereadable = false;
-    if (self->options->control) {
-        options.paths = &self->options->control;
-        options.first_copy = 0;
-    }
-    MS_TRY(ms_source_open(&options, &source, error));
-    const ms_status status = ms_source_collect(source, &self->sequences, NULL, error);
-    ms_source_close(source);
-    return status;
-}
-
 static ms_status add_controls(enrich_job *self, ms_error *error)
 {
     if (!self->options->control && !self->options->control_regions) {
@@ -98,7 +69,8 @@ static ms_status add_controls(enrich_job *self, ms_error *error)
         }
         return MS_OK;
     }
-    MS_TRY(read_controls(self, error));
+    MS_TRY(ms_controls_read(&self->job.options.source, self->options->control,
+                            self->options->control_regions, &self->sequences, error));
     if (ms_record_count(&self->sequences) == self->positives)
         return MS_FAIL(error, INPUT, "there are no control sequences");
     double left[2];
@@ -229,7 +201,6 @@ ms_status ms_job_enrich(const ms_enrich_options *options, const ms_motifs *motif
     free(self.rows);
     free(self.text.at);
     ms_job_close(&self.job, summary);
-    if (self.input.copy > 0)
-        close(self.input.copy);
+    ms_origin_release(&self.input);
     return status;
 }

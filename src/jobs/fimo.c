@@ -98,13 +98,11 @@ static ms_status work(void *context, ms_worker *worker, ms_error *error)
 
 static ms_status open_in_folder(ms_fimo_job *self, int file, ms_error *error)
 {
-    ms_job_options check = self->options->job;
     ms_text path = {0};
     ms_status status =
         ms_text_printf(&path, error, "%s/%s", self->options->folder, FILE_NAMES[file]);
-    check.output = path.at;
     if (status == MS_OK)
-        status = ms_job_check_output(&check, error);
+        status = ms_job_check_files(&self->options->job, NULL, 0, path.at, error);
     if (status == MS_OK && self->options->motif_path)
         status = ms_motifs_check_output(self->options->motif_path, path.at, error);
     ms_output **output = &self->files[file].output;
@@ -122,7 +120,7 @@ static ms_status open_files(ms_fimo_job *self, ms_error *error)
     MS_TRY(ms_sorter_create(MS_FIMO_SORTER_BYTES, &self->by_motif, error));
     if (options->mode != MOTIFSCAN_FIMO_FOLDER) {
         const int file = options->mode == MOTIFSCAN_FIMO_TEXT ? MS_FIMO_TSV : MS_FIMO_PEAKS;
-        MS_TRY(ms_job_check_output(&options->job, error));
+        MS_TRY(ms_job_check_files(&options->job, NULL, 0, options->job.output, error));
         MS_TRY(ms_output_open(options->job.output, &self->leader, error));
         self->files[file].output = self->leader;
         return MS_OK;

@@ -1,7 +1,5 @@
 #include "jobs/job.h"
 
-#include "io/file.h"
-#include "io/input.h"
 #include "report/npy.h"
 #include "report/tabix.h"
 #include "sequence/background_file.h"
@@ -12,73 +10,6 @@ enum { LARGEST_CHUNK = 1 << 20, MOST_RECORDS = 1 << 16, CHUNKS_PER_THREAD = 4 };
 
 /* Less work than this in a chunk would not repay a thread. */
 static const double SHORTEST_CHUNK_SECONDS = 1e-3;
-
-ms_job_options ms_job_defaults(void)
-{
-    return (ms_job_options){.pseudocount = MS_DEFAULT_PSEUDOCOUNT,
-                            .strands = 2,
-                            .threshold = {MOTIFSCAN_P_VALUE, MS_DEFAULT_P_VALUE, NULL}};
-}
-
-static bool wants_estimate(const ms_job_options *options)
-{
-    return options->background && strcmp(options->background, "input") == 0;
-}
-
-static ms_status check_shard(const ms_job_options *options, ms_error *error)
-{
-    if (options->shards == 0 && options->shard == 0)
-        return MS_OK;
-    if (options->shard < 1 || options->shard > options->shards)
-        return MS_FAIL(error, ARGUMENT, "there is no shard %d of %d; they count from 1",
-                       options->shard, options->shards);
-    if (options->q_values)
-        return MS_FAIL(error, ARGUMENT,
-                       "--shard cannot give --q-values, which need the whole input");
-    if (wants_estimate(options))
-        return MS_FAIL(
-            error, ARGUMENT,
-            "--shard cannot use --background input; run 'motifscan background' first, and "
-            "give every shard that file");
-    for (int i = 0; i < options->source.path_count; i++)
-        if (ms_origin_is_pipe(&(ms_origin){.path = options->source.paths[i]}))
-            return MS_FAIL(error, ARGUMENT, "--shard needs files, and %s is a pipe",
-                           ms_display_name(options->source.paths[i]));
-    return MS_OK;
-}
-
-ms_status ms_job_check_output(const ms_job_options *options, ms_error *error)
-{
-    const char *others[] = {options->source.regions, options->background};
-    for (int i = -MS_COUNT_OF(others); options->output && i < options->source.path_count; i++) {
-        const char *input = i < 0 ? others[-1 - i] : options->source.paths[i];
-        if (input && ms_file_is_same(options->output, input))
-            return MS_FAIL(error, ARGUMENT, "%s is both an input and the output", options->output);
-    }
-    return MS_OK;
-}
-
-static ms_status check_options(ms_job_options *options, ms_error *error)
-{
-    if (options->strands != 1 && options->strands != 2)
-        return MS_FAIL(error, ARGUMENT, "strands must be 1 or 2, not %d", options->strands);
-    if (!(options->pseudocount >= 0 && options->pseudocount <= 1e100))
-        return MS_FAIL(error, ARGUMENT, "the pseudocount must be 0 or more, not %g",
-                       options->pseudocount);
-    if (options->order < 0 || options->order > MS_MAX_ORDER)
-        return MS_FAIL(error, ARGUMENT, "the order must be from 0 to %d", MS_MAX_ORDER);
-    if (options->order > 0 && !wants_estimate(options))
-        return MS_FAIL(error, ARGUMENT, "--order goes with --background input");
-    if (options->source.center < 0 || (options->source.center > 0 && !options->source.regions))
-        return MS_FAIL(error, ARGUMENT,
-                       "--center takes a positive length, and goes with --regions");
-    if (options->index && !ms_path_is_compressed(options->output))
-        return MS_FAIL(error, ARGUMENT, "--index needs an output file whose name ends in .gz");
-    MS_TRY(ms_threshold_check(options->threshold, error));
-    MS_TRY(check_shard(options, error));
-    MS_TRY(ms_job_check_output(options, error));
-    return ms_resolve_threads(&options->threads, error);
-}
 
 static ms_status open_output(ms_job *job, ms_job_needs *needs, ms_error *error)
 {
@@ -104,10 +35,10 @@ static ms_status open_source(ms_job *job, const ms_job_needs *needs, ms_error *e
     source->merge_regions = !needs->by_sequence;
     source->follow_strands = job->options.strands == 1;
     source->rereadable =
-        needs->reads_twice || (wants_estimate(&job->options) && job->motifs->count > 0);
+        needs->reads_twice || (ms_job_estimates(&job->options) && job->motifs->count > 0);
     MS_TRY(ms_source_open(source, &job->source, error));
     job->strands = ms_source_filters_strands(job->source) ? 2 : job->options.strands;
-    if (!wants_estimate(&job->options))
+    if (!ms_job_estimates(&job->options))
         return MS_OK;
     MS_TRY(ms_source_estimate(job->source, job->options.order, job->options.strands,
                               &job->background, error));
@@ -140,9 +71,9 @@ ms_status ms_job_open(ms_job *job, const ms_job_options *options, const ms_motif
 {
     *job = (ms_job){.options = *options, .motifs = motifs};
     const ms_warner *warner = &job->options.source.warner;
-    MS_TRY(check_options(&job->options, error));
+    MS_TRY(ms_job_check_options(&job->options, error));
     MS_TRY(open_output(job, &needs, error));
-    if (!wants_estimate(options))
+    if (!ms_job_estimates(options))
         MS_TRY(ms_background_parse(&job->background, options->background, options->strands, warner,
                                    error));
     MS_TRY(ms_device_open(options->device, warner, &job->device, error));

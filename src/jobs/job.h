@@ -1,32 +1,10 @@
-/* What the jobs that stream sequences past motifs have in common: their options and their set-up.
- */
+/* The set-up that the jobs which stream sequences past motifs have in common. */
 #ifndef MS_JOBS_JOB_H
 #define MS_JOBS_JOB_H
 
-#include "motif/thresholds.h"
+#include "jobs/options.h"
 #include "report/format.h"
 #include "scan/pipeline.h"
-
-typedef struct {
-    ms_source_options source; /* the job sets the last three flags, and `threads` if it is 0 */
-    const char *background;   /* as ms_background_parse takes it, or "input" */
-    int order;                /* with "input" */
-    int strands;
-    double pseudocount;
-    const char *device;
-    int threads;       /* 0 for all */
-    int shard, shards; /* from 1; both 0 for the whole input */
-    bool index, q_values;
-    int64_t chunk_bases; /* 0 lets the job choose */
-    const char *output, *format;
-    ms_output *destination; /* if set, `output` as the caller has opened it and will commit it */
-    ms_threshold threshold;
-    int (*progress)(void *context, const motifscan_progress *progress);
-    void *progress_context;
-} ms_job_options;
-
-/* The defaults, without any input. */
-ms_job_options ms_job_defaults(void);
 
 typedef struct {
     motifscan_progress totals;
@@ -79,8 +57,5 @@ ms_status ms_job_run(ms_job *job, ms_lay lay, ms_status (*work)(void *, ms_worke
 /* Commits the output, and indexes it if that was asked for. `farthest` is its largest coordinate.
  */
 ms_status ms_job_finish(ms_job *job, int64_t farthest, ms_error *error);
-
-/* Refuses an output that would replace one of the files that the options read. */
-ms_status ms_job_check_output(const ms_job_options *options, ms_error *error);
 
 #endif

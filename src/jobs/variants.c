@@ -1,9 +1,6 @@
 #include "jobs/variants.h"
 
-#include "io/file.h"
 #include "jobs/effects.h"
-
-#include <unistd.h>
 
 enum {
     CHUNK_BASES = 1 << 20,
@@ -109,12 +106,10 @@ static ms_status open_job(variants_job *self, const ms_motifs *motifs, ms_error 
     ms_job_options job = options->job;
     if (job.source.path_count != 1 || job.source.regions || !options->variants)
         return MS_FAIL(error, ARGUMENT, "variants takes one whole reference, and a VCF file");
-    if (job.output && ms_file_is_same(job.output, options->variants))
-        return MS_FAIL(error, ARGUMENT, "%s is both an input and the output", job.output);
+    MS_TRY(ms_job_check_files(&job, &options->variants, 1, job.output, error));
     job.shard = job.shards = 0;
     self->origin.path = job.source.paths[0];
-    if (job.background && strcmp(job.background, "input") == 0 &&
-        ms_origin_is_pipe(&self->origin)) {
+    if (ms_job_estimates(&job) && ms_origin_is_pipe(&self->origin)) {
         MS_TRY(ms_origin_keep(&self->origin, error));
         job.source.first_copy = self->origin.copy;
     }
@@ -172,7 +167,6 @@ ms_status ms_job_variants(const ms_variants_options *options, const ms_motifs *m
     ms_search_free(&self.search);
     ms_alleles_close(self.reader);
     ms_job_close(&self.job, summary);
-    if (self.origin.copy > 0)
-        close(self.origin.copy);
+    ms_origin_release(&self.origin);
     return status;
 }

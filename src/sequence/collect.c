@@ -47,6 +47,16 @@ ms_status ms_source_collect(ms_source *source, ms_sequences *sequences, ms_label
     }
 }
 
+ms_status ms_collect_files(const ms_source_options *options, ms_sequences *sequences,
+                           ms_error *error)
+{
+    ms_source *source;
+    MS_TRY(ms_source_open(options, &source, error));
+    const ms_status status = ms_source_collect(source, sequences, NULL, error);
+    ms_source_close(source);
+    return status;
+}
+
 ms_status ms_source_estimate(ms_source *source, int order, int strands, ms_background *background,
                              ms_error *error)
 {

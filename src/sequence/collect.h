@@ -30,6 +30,10 @@ static inline int64_t ms_label_place(const ms_label *label, int64_t offset, int6
 ms_status ms_source_collect(ms_source *source, ms_sequences *sequences, ms_labels *labels,
                             ms_error *error);
 
+/* The same for a source that is opened for this alone. */
+ms_status ms_collect_files(const ms_source_options *options, ms_sequences *sequences,
+                           ms_error *error);
+
 /* Reads the source to its end. Free the model even if this fails. */
 ms_status ms_source_estimate(ms_source *source, int order, int strands, ms_background *background,
                              ms_error *error);

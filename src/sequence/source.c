@@ -141,8 +141,7 @@ void ms_source_close(ms_source *source)
     ms_genome_close(source->genome);
     ms_regions_free(&source->regions);
     for (int i = 0; source->origins && i < source->options.path_count; i++)
-        if (source->origins[i].copy > 0)
-            close(source->origins[i].copy);
+        ms_origin_release(&source->origins[i]);
     free(source->origins);
     free(source->spans.at);
     free(source->allowed[0].at);
