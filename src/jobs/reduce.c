@@ -180,11 +180,12 @@ static ms_status prepare_kernel(reduce_job *self, ms_lay *lay, ms_error *error)
     /* A chunk takes a tenth of a second at most, which keeps progress moving and threads even. */
     const double seconds_per_base = 1e-9 * (1 + matrices * (is_best ? 0.1 : 1));
     ms_job_size_chunks(job, fmax(0.1 / seconds_per_base, 4096), seconds_per_base);
-    if (is_best)
-        return ms_fixed_tables_build(&self->search.tables, &job->thetas, b0, job->strands, NULL,
-                                     error);
-    return ms_float_tables_build(&self->float_tables, &job->thetas,
+    if (!is_best)
+        return ms_float_tables_build(&self->float_tables, &job->thetas,
                                  job->background.order ? NULL : b0, job->strands, error);
+    /* A best window's start shares its bits with the strand. */
+    job->chunking.longest_record = (int64_t)1 << (MS_PLACE_BITS - 1);
+    return ms_fixed_tables_build(&self->search.tables, &job->thetas, b0, job->strands, NULL, error);
 }
 
 static ms_status start_output(reduce_job *self, ms_text *heading, ms_error *error)

@@ -30,6 +30,7 @@ static inline int64_t ms_chunk_offset(const ms_chunk *chunk, int64_t record)
 
 typedef struct {
     int64_t most_bases, most_records;
+    int64_t longest_record; /* if positive, a longer one is an error */
     int widest;
     bool keep_letters;  /* for whole records only */
     bool needs_context; /* a record that has a context must start its chunk */
