@@ -3,7 +3,7 @@
 #include "backend/cpu/cpu.h"
 #include "backend/cuda.h"
 #include "base/allotment.h"
-#include "io/lines.h"
+#include "io/words.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
