@@ -114,9 +114,8 @@ MOTIFSCAN_API motifscan_status motifscan_add_text(motifscan_handle *handle,
                                                   motifscan_error *error);
 
 typedef enum {
-    MOTIFSCAN_CODES = 0, /* A, C, G and T are 0, 1, 2 and 3; any other value is an unknown base */
-    MOTIFSCAN_TEXT =
-        1, /* ASCII letters; those other than ACGTU, and '-', '.' and '*', are unknown */
+    MOTIFSCAN_CODES = 0,  /* A, C, G and T are 0, 1, 2 and 3; any other value is an unknown base */
+    MOTIFSCAN_TEXT = 1,   /* ASCII, as in a file: letters other than ACGTU are unknown */
     MOTIFSCAN_ONE_HOT = 2 /* four values for a base, which is the largest; a tie is unknown */
 } motifscan_encoding;
 
@@ -171,8 +170,7 @@ MOTIFSCAN_API motifscan_status motifscan_set_background(motifscan_handle *handle
 MOTIFSCAN_API int64_t motifscan_sequence_count(const motifscan_handle *handle);
 
 /* These give -1, NULL and NULL if there is no such sequence. Only one from a file has a name. Codes
- * are 0 to 3, and 4 for unknown. The pointers last until a call adds or replaces sequences.
- */
+ * are 0 to 3, and 4 for unknown. The pointers last until the next call that changes sequences. */
 MOTIFSCAN_API int64_t motifscan_sequence_length(const motifscan_handle *handle, int64_t sequence);
 MOTIFSCAN_API const char *motifscan_sequence_name(const motifscan_handle *handle, int64_t sequence);
 MOTIFSCAN_API const uint8_t *motifscan_sequence_codes(const motifscan_handle *handle,
@@ -281,9 +279,11 @@ typedef struct {
     void *values;
     motifscan_type type;
     /* Non-zero: `values` is memory of the handle's GPU, on which no other work is pending. The
-     * scores never visit the host, and are complete when the call returns. */
+     * scores never visit the host, and are complete when the call returns. "auto" then starts the
+     * GPU. */
     int32_t on_device;
     int64_t candidate_stride, strand_stride, position_stride;
+    int64_t strands, positions; /* that there is room for; a call that needs more fails */
 } motifscan_scores;
 
 /* Describes the C array values[candidates][strands][positions], where `strands` is the handle's.
@@ -322,7 +322,7 @@ typedef struct {
     size_t size;
     void *values;
     motifscan_type type;
-    int32_t reserved;
+    int32_t width; /* that there is room for; a wider candidate is an error */
     int64_t candidate_stride, column_stride, base_stride;
     double min_score;         /* a best window below this is no site; default -infinity */
     const double *min_scores; /* NULL, or one for each candidate in its place */

@@ -42,7 +42,9 @@ void motifscan_scores_init(motifscan_scores *scores, size_t size, void *values, 
                                     .type = type,
                                     .candidate_stride = strands * positions,
                                     .strand_stride = positions,
-                                    .position_stride = 1};
+                                    .position_stride = 1,
+                                    .strands = strands,
+                                    .positions = positions};
     ms_struct_give(scores, size, &array, sizeof array);
 }
 
@@ -79,6 +81,12 @@ motifscan_status motifscan_window_scores(motifscan_handle *handle,
     if (ms_batch_count(call.batch) == 0 || records.count == 0 || bases == 0)
         return MS_OK;
     MS_REQUIRE(scores->values, error);
+    if (layout.strands < handle->strands || layout.positions < bases)
+        return MS_FAIL(
+            error, ARGUMENT,
+            "the scores have room for %lld strands of %lld positions, but need %d of %lld",
+            (long long)layout.strands, (long long)layout.positions, handle->strands,
+            (long long)bases);
     const double *b0 = handle->sequences.inverse.count ? NULL : handle->background.b0;
     MS_TRY(ms_batch_float(call.batch, b0, handle->strands, error));
     MS_TRY(ms_engine_windows(handle->engine, &call.batch->float_tables, records, &layout, error));
@@ -164,6 +172,7 @@ void motifscan_counts_init(motifscan_counts *counts, size_t size, void *values, 
 {
     const motifscan_counts array = {.values = values,
                                     .type = type,
+                                    .width = width,
                                     .candidate_stride = 4 * (int64_t)width,
                                     .column_stride = 4,
                                     .base_stride = 1,
@@ -226,6 +235,11 @@ motifscan_status motifscan_site_counts(motifscan_handle *handle,
     if (ms_batch_count(call.batch) == 0)
         return MS_OK;
     MS_REQUIRE(counts->values, error);
+    for (int64_t i = 0; i < ms_batch_count(call.batch); i++)
+        if (ms_theta_width(&call.batch->thetas, i) > layout.width)
+            return MS_FAIL(error, ARGUMENT,
+                           "the counts have room for %d columns, but candidate %lld has %d",
+                           layout.width, (long long)i, ms_theta_width(&call.batch->thetas, i));
     return run_rounds(&call, count_sites, &layout, error);
 }
 

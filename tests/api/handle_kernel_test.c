@@ -121,6 +121,17 @@ TEST(wrong_calls_get_a_status_and_a_message)
     FAILS(motifscan_best_windows(f.handle, &f.population, &(motifscan_range){10, 3}, sites[0],
                                  &test_error),
           ARGUMENT, "the handle has 12");
+    motifscan_scores scores;
+    motifscan_counts counts;
+    motifscan_scores_init(&scores, sizeof scores, f.b, MOTIFSCAN_DOUBLE, 1, POSITIONS);
+    FAILS(motifscan_window_scores(f.handle, &f.population, NULL, &scores, &test_error), ARGUMENT,
+          "need 2 of 600");
+    motifscan_scores_init(&scores, sizeof scores, f.b, MOTIFSCAN_DOUBLE, 2, POSITIONS - 1);
+    FAILS(motifscan_window_scores(f.handle, &f.population, NULL, &scores, &test_error), ARGUMENT,
+          "599 positions");
+    motifscan_counts_init(&counts, sizeof counts, f.b, MOTIFSCAN_DOUBLE, WIDTH - 1);
+    FAILS(motifscan_site_counts(f.handle, &f.population, NULL, &counts, &test_error), ARGUMENT,
+          "room for 6 columns");
     f.b[2][9] = 0;
     FAILS(set_background(&f), ARGUMENT, "sequence 2 at 9");
     FAILS(motifscan_add_file(f.handle, test_write_text("a.fa", ">a\nACGT\n>b\nAC3\n"), &test_error),

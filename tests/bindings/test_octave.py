@@ -100,6 +100,9 @@ def test_wrong_calls_are_errors_with_an_identifier():
     expect_error('motifscan("open", {"ACGT", 3})', 'argument', 'characters');
     expect_error('motifscan("open", r, "devise", "cpu")', 'argument', 'no option');
     expect_error('motifscan("open", "absent.fa")', 'system', 'absent.fa');
+    file = fopen('twins.fa', 'w'); fprintf(file, '>twin\\nA\\n>twin\\nC\\n'); fclose(file);
+    warning('error', 'motifscan:warning');
+    expect_error('motifscan("add", h, "twins.fa")', 'warning', 'twin');
     motifscan('close', h);
     expect_error('motifscan("score", h, theta)', 'argument', 'not an open handle');
     """)

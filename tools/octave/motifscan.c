@@ -312,29 +312,31 @@ static void close_handle(const request *call)
     forget(call->open);
 }
 
-/* The interpreter may be called only from its own thread, so warnings wait here for the call's end.
+/* The interpreter may be called only from its own thread, so warnings wait here for a call's end.
  */
-static char warning[sizeof failure.message];
-static _Atomic int warning_state; /* 0 empty, 1 being written, 2 waiting */
+static char warnings[4 * sizeof failure.message];
+static atomic_flag warnings_in_use = ATOMIC_FLAG_INIT;
 
 static void keep_warning(void *context, const char *message)
 {
     (void)context;
-    int empty = 0;
-    if (!atomic_compare_exchange_strong(&warning_state, &empty, 1))
-        return;
-    snprintf(warning, sizeof warning, "%s", message);
-    warning_state = 2;
+    while (atomic_flag_test_and_set(&warnings_in_use))
+        continue;
+    const size_t used = strlen(warnings);
+    snprintf(warnings + used, sizeof warnings - used, "%s%s", used ? "\n" : "", message);
+    atomic_flag_clear(&warnings_in_use);
 }
 
-static void show_warning(void)
+static void show_warnings(void)
 {
-    char message[sizeof warning];
-    if (warning_state != 2)
-        return;
-    memcpy(message, warning, sizeof message);
-    warning_state = 0;
-    mexWarnMsgIdAndTxt("motifscan:warning", "%s", message);
+    char text[sizeof warnings];
+    while (atomic_flag_test_and_set(&warnings_in_use))
+        continue;
+    memcpy(text, warnings, strlen(warnings) + 1);
+    warnings[0] = '\0';
+    atomic_flag_clear(&warnings_in_use);
+    if (text[0])
+        mexWarnMsgIdAndTxt("motifscan:warning", "%s", text);
 }
 
 static motifscan_options options_of(const request *call)
@@ -429,7 +431,7 @@ void mexFunction(int output_count, mxArray *outputs[], int input_count, const mx
         const request call = {skipped == 2 ? entry_of(inputs[1]) : NULL, inputs + skipped, rest,
                               outputs, output_count};
         ACTIONS[i].run(&call);
-        show_warning();
+        show_warnings();
         return;
     }
     REFUSE("there is no action '%.40s'; see 'help motifscan'", name);

@@ -230,7 +230,8 @@ void time_sizes(char **arguments)
     motifscan_population_init(&self.population, sizeof self.population,
                               random_thetas(CANDIDATES, &random), MOTIFSCAN_DOUBLE, 1, WIDTH);
     motifscan_scores_init(&self.scores, sizeof self.scores,
-                          must_allocate(SIZES[0] + WIDTH, sizeof(float)), MOTIFSCAN_FLOAT, 1, 0);
+                          must_allocate(SIZES[0] + WIDTH, sizeof(float)), MOTIFSCAN_FLOAT, 1,
+                          SIZES[0] + WIDTH);
     for (int dense = 0; dense < 2; dense++) {
         motifscan_handle *handles[DEVICES];
         for (int device = 0; device < DEVICES; device++)

@@ -115,5 +115,10 @@ def describe_scores(out: NDArray[Any] | DeviceArray, shape: tuple[int, int, int]
     if tuple(facts["shape"]) != shape or dtype not in REALS or read_only or not aligned:
         raise ArgumentError(f"out must be a writable, aligned float32 or float64 array of shape {shape}")
     return _native.Scores(
-        ctypes.sizeof(_native.Scores), address, REALS[dtype], on_device, *(s // size for s in strides)
+        ctypes.sizeof(_native.Scores),
+        address,
+        REALS[dtype],
+        on_device,
+        *(s // size for s in strides),
+        *shape[1:],
     )

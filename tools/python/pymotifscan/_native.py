@@ -87,6 +87,8 @@ class Scores(ctypes.Structure):
         candidate_stride=int64,
         strand_stride=int64,
         position_stride=int64,
+        strands=int64,
+        positions=int64,
     )
 
 
@@ -95,7 +97,7 @@ class Counts(ctypes.Structure):
         size=c_size_t,
         values=c_void_p,
         type=int32,
-        reserved=int32,
+        width=int32,
         candidate_stride=int64,
         column_stride=int64,
         base_stride=int64,

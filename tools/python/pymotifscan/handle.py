@@ -298,7 +298,13 @@ class Handle:
         least = vector("min_score", least, batch.candidates)
         values = np.zeros((batch.candidates, batch.widest, 4))
         counts = _native.Counts(
-            ctypes.sizeof(_native.Counts), values.ctypes.data, 0, 0, 4 * batch.widest, 4, 1
+            ctypes.sizeof(_native.Counts),
+            values.ctypes.data,
+            0,
+            min(batch.widest, 1 << 30),
+            4 * batch.widest,
+            4,
+            1,
         )
         counts.min_scores = least.ctypes.data
         with self._held():
