@@ -71,7 +71,7 @@ static void shuffle_known(uint8_t *codes, int64_t length, ms_random *random)
     }
 }
 
-void ms_shuffle_codes(uint8_t *codes, int64_t length, ms_random *random)
+static void shuffle_codes(uint8_t *codes, int64_t length, ms_random *random)
 {
     for (int64_t start = 0, end; start < length; start = end + 1) {
         const uint8_t *unknown = memchr(codes + start, MS_UNKNOWN, length - start);
@@ -88,7 +88,7 @@ ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_r
     uint8_t *codes;
     MS_TRY(ms_sequences_room(sequences, length, &codes, error));
     memcpy(codes, ms_record_codes(sequences, record), length);
-    ms_shuffle_codes(codes, length, random);
+    shuffle_codes(codes, length, random);
     sequences->codes.count += length;
     return ms_sequences_end_record(sequences, error);
 }
@@ -106,7 +106,7 @@ static void shuffle_task(void *context, int64_t task, int worker)
     ms_random random = ms_random_stream(job->seed, task);
     const int64_t end = MS_MIN((task + 1) * RECORDS_PER_TASK, job->records.count);
     for (int64_t i = task * RECORDS_PER_TASK; i < end; i++)
-        ms_shuffle_codes(ms_record_codes(job->sequences, job->records.first + i),
+        shuffle_codes(ms_record_codes(job->sequences, job->records.first + i),
                          ms_record_length(job->sequences, job->records.first + i), &random);
 }
 

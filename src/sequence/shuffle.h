@@ -11,9 +11,6 @@
 ms_status ms_sequences_add_shuffle(ms_sequences *sequences, int64_t record, ms_random *random,
                                    ms_error *error);
 
-/* The same, in place. */
-void ms_shuffle_codes(uint8_t *codes, int64_t length, ms_random *random);
-
 /* Shuffles some records in place, keeping the dinucleotides of each. */
 void ms_shuffle_records(ms_sequences *sequences, ms_range records, ms_random *random,
                         ms_pool *pool);
