@@ -127,8 +127,8 @@ void ms_common_take_sequences(ms_common *common, char **paths, int count)
 
 ms_status ms_common_read_motifs(ms_common *common, const char *path, ms_error *error)
 {
-    MS_TRY(ms_job_check_files(&common->job, &path, 1, NULL, error));
-    MS_TRY(ms_motifs_check_output(path, common->job.output, error));
+    common->job.motif_path = path;
+    MS_TRY(ms_job_check_files(&common->job, &path, 1, common->job.output, error));
     MS_TRY(ms_motifs_read_as(&common->motifs, path, common->motif_format,
                              &common->job.source.warner, error));
     if (common->motif_ids.count == 0)

@@ -101,7 +101,6 @@ static ms_status run(fimo_call *call, char **operands, int count, ms_error *erro
     options->mode = call->best_site ? MOTIFSCAN_FIMO_BEST_SITE
                     : text          ? MOTIFSCAN_FIMO_TEXT
                                     : MOTIFSCAN_FIMO_FOLDER;
-    options->motif_path = operands[0];
     options->command = call->command.at;
     options->job = common->job;
     options->job.threshold.value = MS_MIN(common->job.threshold.value, 1);

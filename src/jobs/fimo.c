@@ -2,7 +2,6 @@
 
 #include "jobs/fimo/parts.h"
 #include "jobs/q_values.h"
-#include "motif/read.h"
 #include "sequence/coordinates.h"
 
 #include <unistd.h>
@@ -103,8 +102,6 @@ static ms_status open_in_folder(ms_fimo_job *self, int file, ms_error *error)
         ms_text_printf(&path, error, "%s/%s", self->options->folder, FILE_NAMES[file]);
     if (status == MS_OK)
         status = ms_job_check_files(&self->options->job, NULL, 0, path.at, error);
-    if (status == MS_OK && self->options->motif_path)
-        status = ms_motifs_check_output(self->options->motif_path, path.at, error);
     ms_output **output = &self->files[file].output;
     if (status == MS_OK)
         status = self->leader ? ms_output_open_beside(self->leader, path.at, output, error)

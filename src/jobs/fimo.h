@@ -15,7 +15,6 @@ typedef struct {
     bool max_strand;
     bool skip_matched_sequence; /* with MOTIFSCAN_FIMO_TEXT */
     bool parse_coordinates;
-    const char *motif_path; /* so that no result replaces it; may be NULL */
     const char *command;    /* for the last line of fimo.tsv */
 } ms_fimo_options;
 

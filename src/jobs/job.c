@@ -11,6 +11,17 @@ enum { LARGEST_CHUNK = 1 << 20, MOST_RECORDS = 1 << 16, CHUNKS_PER_THREAD = 4 };
 /* Less work than this in a chunk would not repay a thread. */
 static const double SHORTEST_CHUNK_SECONDS = 1e-3;
 
+/* An array's labels go in a second file, whose name the user did not choose. */
+static ms_status check_labels(const ms_job_options *options, ms_error *error)
+{
+    ms_text path = {0};
+    ms_status status = ms_text_printf(&path, error, "%s.tsv", options->output);
+    if (status == MS_OK)
+        status = ms_job_check_files(options, NULL, 0, path.at, error);
+    free(path.at);
+    return status;
+}
+
 static ms_status open_output(ms_job *job, ms_job_needs *needs, ms_error *error)
 {
     const ms_job_options *options = &job->options;
@@ -23,8 +34,10 @@ static ms_status open_output(ms_job *job, ms_job_needs *needs, ms_error *error)
     job->output = options->destination;
     if (!job->output)
         MS_TRY(ms_output_open(options->output, &job->output, error));
-    needs->reads_twice |= job->format == MS_NPY && !ms_npy_can_wait(job->output);
-    return MS_OK;
+    if (job->format != MS_NPY)
+        return MS_OK;
+    needs->reads_twice |= !ms_npy_can_wait(job->output);
+    return ms_output_is_file(job->output) ? check_labels(options, error) : MS_OK;
 }
 
 static ms_status open_source(ms_job *job, const ms_job_needs *needs, ms_error *error)

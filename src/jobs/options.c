@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/input.h"
+#include "motif/read.h"
 
 enum { TABLES = 2 }; /* the regions and the background */
 
@@ -70,7 +71,7 @@ ms_status ms_job_check_files(const ms_job_options *options, const char *const *o
     }
     if (ms_job_input_replaced(options, others, count, output))
         return MS_FAIL(error, ARGUMENT, "%s is both an input and the output", output);
-    return MS_OK;
+    return options->motif_path ? ms_motifs_check_output(options->motif_path, output, error) : MS_OK;
 }
 
 ms_status ms_job_check_options(ms_job_options *options, ms_error *error)

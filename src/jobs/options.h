@@ -17,6 +17,7 @@ typedef struct {
     int shard, shards; /* from 1; both 0 for the whole input */
     bool index, q_values;
     int64_t chunk_bases; /* 0 lets the job choose */
+    const char *motif_path; /* so that no result replaces it; may be NULL */
     const char *output, *format;
     ms_output *destination; /* if set, `output` as the caller has opened it and will commit it */
     ms_threshold threshold;

@@ -286,6 +286,16 @@ def test_an_output_that_is_standard_input_is_refused():
     assert Path("a.fa").read_text() == ">a\nAACG\n"
 
 
+@pytest.mark.parametrize("reduction", [[], ["--reduce", "best"]])
+@pytest.mark.parametrize("name", ["motifs", "genome", "peaks"])
+def test_the_labels_of_an_array_never_replace_an_input(name, reduction):
+    files = {"motifs.tsv": WORD, "genome.tsv": ">a\nAACGT\n", "peaks.tsv": "a\t0\t5\n"}
+    motifs, genome, peaks = (write(*file) for file in files.items())
+    line = "score", motifs, genome, "--regions", peaks, *reduction, "--format", "npy", "-o", name
+    assert f"{name}.tsv is both an input and the output" in refusal(2, *line)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
 def test_discover_takes_regions_from_a_pipe(text):
     regions = "".join(f"s0 {start} {start + 50}\n" for start in range(0, 9000, 100))
     line = "discover", "seqs.fa", "--motifs=1", "--generations=1", "--fitness=discriminative", "--known=none"
