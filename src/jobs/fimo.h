@@ -15,7 +15,7 @@ typedef struct {
     bool max_strand;
     bool skip_matched_sequence; /* with MOTIFSCAN_FIMO_TEXT */
     bool parse_coordinates;
-    const char *command;    /* for the last line of fimo.tsv */
+    const char *command; /* for the last line of fimo.tsv */
 } ms_fimo_options;
 
 #define MS_FIMO_VERSION "5.4.1"

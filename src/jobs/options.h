@@ -16,7 +16,7 @@ typedef struct {
     int threads;       /* 0 for all */
     int shard, shards; /* from 1; both 0 for the whole input */
     bool index, q_values;
-    int64_t chunk_bases; /* 0 lets the job choose */
+    int64_t chunk_bases;    /* 0 lets the job choose */
     const char *motif_path; /* so that no result replaces it; may be NULL */
     const char *output, *format;
     ms_output *destination; /* if set, `output` as the caller has opened it and will commit it */

@@ -182,7 +182,7 @@ static ms_status prepare_kernel(reduce_job *self, ms_lay *lay, ms_error *error)
     ms_job_size_chunks(job, fmax(0.1 / seconds_per_base, 4096), seconds_per_base);
     if (!is_best)
         return ms_float_tables_build(&self->float_tables, &job->thetas,
-                                 job->background.order ? NULL : b0, job->strands, error);
+                                     job->background.order ? NULL : b0, job->strands, error);
     /* A best window's start shares its bits with the strand. */
     job->chunking.longest_record = (int64_t)1 << (MS_PLACE_BITS - 1);
     return ms_fixed_tables_build(&self->search.tables, &job->thetas, b0, job->strands, NULL, error);

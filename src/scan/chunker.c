@@ -91,8 +91,10 @@ static ms_status add_record(ms_chunker *chunker, ms_chunk *chunk, ms_error *erro
     MS_TRY(read_bases(chunker, chunk, codes, wanted, &count, error));
     pass_bases(chunker, codes, count - chunker->carried);
     if (rules->longest_record > 0 && chunker->offset > rules->longest_record)
-        return MS_FAIL(error, INPUT, "'%.200s' is longer than the limit of %lld bases; cut it up, as with --regions",
-                       chunker->record->name, (long long)rules->longest_record);
+        return MS_FAIL(
+            error, INPUT,
+            "'%.200s' is longer than the limit of %lld bases; cut it up, as with --regions",
+            chunker->record->name, (long long)rules->longest_record);
     chunk->bases += count - chunker->carried;
     chunk->sequences.codes.count += count;
     chunk->sequences.tail = chunker->carried;

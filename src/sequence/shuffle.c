@@ -107,7 +107,7 @@ static void shuffle_task(void *context, int64_t task, int worker)
     const int64_t end = MS_MIN((task + 1) * RECORDS_PER_TASK, job->records.count);
     for (int64_t i = task * RECORDS_PER_TASK; i < end; i++)
         shuffle_codes(ms_record_codes(job->sequences, job->records.first + i),
-                         ms_record_length(job->sequences, job->records.first + i), &random);
+                      ms_record_length(job->sequences, job->records.first + i), &random);
 }
 
 void ms_shuffle_records(ms_sequences *sequences, ms_range records, ms_random *random, ms_pool *pool)
