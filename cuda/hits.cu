@@ -11,10 +11,12 @@ enum {
     THREADS = TENSOR_THREADS,
     FULL_QUEUE = 2 * WARP,
     QUEUE = FULL_QUEUE + UNROLLED * HIT_TILES * WARP,
-    RUN = 512,
+    RUN = 1024,
     SPAN = RUN * TENSOR_WARPS,
     SHORTEST_SORTED = 256
 };
+
+static_assert(SPAN / 32 <= THREADS && 2 * SPAN <= PACKED_PADDING, "a block looks at a whole span");
 
 struct hit_counters {
     unsigned long long found;
@@ -131,12 +133,11 @@ struct slot_maker {
  * instruction. */
 static __device__ bool has_negative(const int32_t (&sums)[SUMS])
 {
-    float chains[2] = {};
+    float total = 0;
 #pragma unroll
     for (int i = 0; i < SUMS; i += 2)
-        chains[i / 2 % 2] =
-            fmaf(__int_as_float(sums[i]), __int_as_float(sums[i + 1]), chains[i / 2 % 2]);
-    return isnan(chains[0] + chains[1]);
+        total = fmaf(__int_as_float(sums[i]), __int_as_float(sums[i + 1]), total);
+    return isnan(total);
 }
 
 static __device__ uint32_t signs_of(const int32_t (&sums)[SUMS])

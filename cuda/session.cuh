@@ -37,7 +37,7 @@ struct device_sequences {
 };
 
 /* Kernels may read `packed` and `unknown` for this many positions past the last. */
-enum { PACKED_PADDING = 4096 };
+enum { PACKED_PADDING = 8192 };
 
 enum buffer_name {
     CODES,
