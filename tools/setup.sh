@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(build-essential cmake pkg-config zlib1g-dev libhts-dev libjansson-dev libisal-dev)
 test_packages=(check python3 python3-numpy python3-pytest python3-biopython python3-jsonschema
-    bedtools tabix bcftools)
+    bedtools tabix bcftools smalt-examples)
 
 # install_packages PACKAGE...: installs those that are missing, through sudo unless we are root.
 install_packages() {
