@@ -308,7 +308,9 @@ def test_discover_takes_regions_from_a_pipe(text):
 
 def test_a_closed_pipe_ends_the_run_quietly(text):
     with subprocess.Popen(
-        [PROGRAM, "score", JASPAR, "seqs.fa"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        [PROGRAM, "score", JASPAR, "seqs.fa", "--device", "cpu"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
     ) as process:
         assert process.stdout.readline().startswith(b"#sequence")
         process.stdout.close()
