@@ -18,9 +18,10 @@ MS_INLINE halves least_halves(halves a, halves b)
     return (halves)_mm256_min_epu16((__m256i)a, (__m256i)b);
 }
 
-MS_INLINE halves most_halves(halves a, halves b)
+/* A maximum is cheaper than a blend. */
+MS_INLINE halves mark_changes(halves marks, halves mark, halves before, halves after)
 {
-    return (halves)_mm256_max_epu16((__m256i)a, (__m256i)b);
+    return (halves)_mm256_max_epu16((__m256i)marks, (__m256i)(~(halves)(before == after) & mark));
 }
 
 MS_INLINE ints most_ints(ints a, ints b)

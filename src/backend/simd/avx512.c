@@ -18,9 +18,10 @@ MS_INLINE halves least_halves(halves a, halves b)
     return (halves)_mm512_min_epu16((__m512i)a, (__m512i)b);
 }
 
-MS_INLINE halves most_halves(halves a, halves b)
+MS_INLINE halves mark_changes(halves marks, halves mark, halves before, halves after)
 {
-    return (halves)_mm512_max_epu16((__m512i)a, (__m512i)b);
+    return (halves)_mm512_mask_mov_epi16(
+        (__m512i)marks, _mm512_cmpneq_epi16_mask((__m512i)before, (__m512i)after), (__m512i)mark);
 }
 
 MS_INLINE ints most_ints(ints a, ints b)

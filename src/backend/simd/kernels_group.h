@@ -47,11 +47,10 @@ MS_INLINE halves group_depths(const char *table, int words, const uint16_t *rows
     return depths;
 }
 
-/* Places only rise, so the latest that improved on the best is the largest. */
 MS_INLINE void keep_best(running_best *best, halves depths)
 {
     const halves least = least_halves(best->depths, depths);
-    best->places = most_halves(best->places, ~(halves)(least == best->depths) & best->place);
+    best->places = mark_changes(best->places, best->place, best->depths, least);
     best->depths = least;
     best->place += 1;
 }

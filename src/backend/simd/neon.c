@@ -18,9 +18,9 @@ MS_INLINE halves least_halves(halves a, halves b)
     return (halves)vminq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
 
-MS_INLINE halves most_halves(halves a, halves b)
+MS_INLINE halves mark_changes(halves marks, halves mark, halves before, halves after)
 {
-    return (halves)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b);
+    return (halves)vbslq_u16((uint16x8_t)(before == after), (uint16x8_t)marks, (uint16x8_t)mark);
 }
 
 MS_INLINE ints most_ints(ints a, ints b)

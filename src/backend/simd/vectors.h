@@ -2,7 +2,8 @@
  * this header, that file defines the operations that C's own operators do not give:
  *
  *   add_bytes, add_halves   unsigned sums that saturate
- *   least_halves, most_halves, most_ints
+ *   least_halves, most_ints
+ *   mark_changes            `mark`, which is no lower than `marks`, where before and after differ
  *   fused                   a * b + c, rounded once
  *   pick_bytes              lanes of a table of sixteen bytes, by index
  *   open_bytes              a bit for each byte that is not 255 */
