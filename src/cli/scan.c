@@ -27,8 +27,8 @@ ms_status ms_command_scan(char **arguments, int count, ms_error *error)
     ms_syntax syntax = {
         .name = "scan",
         .operands = "MOTIFS SEQUENCES...",
-        .about = "Report every window of FASTA sequences that passes a threshold for one of some\n"
-                 "MEME or JASPAR motifs, with its exact p-value. '-' is standard input.",
+        .about = "Report every window of some sequences that passes a threshold for one of some\n"
+                 "motifs, with its exact p-value. '-' is standard input.",
         .examples =
             "  motifscan scan jaspar.txt hg38.fa -o hits.tsv.gz --index\n"
             "  motifscan scan ctcf.meme hg38.fa --regions peaks.narrowPeak --center 100 "

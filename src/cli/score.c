@@ -25,9 +25,8 @@ ms_status ms_command_score(char **arguments, int count, ms_error *error)
     ms_syntax syntax = {
         .name = "score",
         .operands = "MOTIFS SEQUENCES...",
-        .about =
-            "Score every window of FASTA sequences against MEME or JASPAR motifs, in nats, or\n"
-            "reduce the scores to one for each sequence and motif. '-' is standard input.",
+        .about = "Score every window of some sequences against some motifs, in nats, or\n"
+                 "reduce the scores to one for each sequence and motif. '-' is standard input.",
         .examples =
             "  motifscan score ctcf.meme peaks.fa\n"
             "  motifscan score jaspar.txt chrX.fa.gz --motif MA0139.2 -o ctcf.bedgraph\n"

@@ -419,17 +419,17 @@ static const struct {
                {"background", set_background, 1, 1, 0},
                {"device", name_device, 0, 0, 1}};
 
-void mexFunction(int output_count, mxArray *outputs[], int input_count, const mxArray *inputs[])
+void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[])
 {
-    const char *name = text_of(input_count > 0 ? inputs[0] : NULL, "the action, such as 'open',");
+    const char *name = text_of(nrhs > 0 ? prhs[0] : NULL, "the action, such as 'open',");
     for (size_t i = 0; i < sizeof ACTIONS / sizeof *ACTIONS; i++) {
         if (strcmp(name, ACTIONS[i].name) != 0)
             continue;
-        const int skipped = ACTIONS[i].run == open_handle ? 1 : 2, rest = input_count - skipped;
-        if (rest < ACTIONS[i].fewest || rest > ACTIONS[i].most || output_count > ACTIONS[i].outputs)
+        const int skipped = ACTIONS[i].run == open_handle ? 1 : 2, rest = nrhs - skipped;
+        if (rest < ACTIONS[i].fewest || rest > ACTIONS[i].most || nlhs > ACTIONS[i].outputs)
             REFUSE("wrong number of arguments or results for '%s'; see 'help motifscan'", name);
-        const request call = {skipped == 2 ? entry_of(inputs[1]) : NULL, inputs + skipped, rest,
-                              outputs, output_count};
+        const request call = {skipped == 2 ? entry_of(prhs[1]) : NULL, prhs + skipped, rest, plhs,
+                              nlhs};
         ACTIONS[i].run(&call);
         show_warnings();
         return;
