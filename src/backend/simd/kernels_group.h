@@ -47,37 +47,38 @@ MS_INLINE halves group_depths(const char *table, int words, const uint16_t *rows
     return depths;
 }
 
-MS_INLINE void keep_best(running_best *best, halves depths)
+MS_INLINE void keep_best(running_best *best, halves depths, bool placed)
 {
     const halves least = least_halves(best->depths, depths);
-    best->places = mark_changes(best->places, best->place, best->depths, least);
+    if (placed)
+        best->places = mark_changes(best->places, best->place, best->depths, least);
     best->depths = least;
     best->place += 1;
 }
 
 MS_INLINE running_best search_words(const char *table, int words, const uint16_t *rows,
-                                    halves windows, int fewest, int most)
+                                    halves windows, int fewest, int most, bool placed)
 {
     running_best best = {~(halves){0}, {0}, {0}};
     int j = 0;
 #pragma GCC unroll 4
     for (; j < fewest; j++)
-        keep_best(&best, group_depths(table, words, rows + j));
+        keep_best(&best, group_depths(table, words, rows + j), placed);
+    best.place =
+        (halves){0} + (uint16_t)j; /* so that the loop above need not count without places */
     for (; j < most; j++)
-        keep_best(&best, group_depths(table, words, rows + j) | (halves)(best.place >= windows));
+        keep_best(&best, group_depths(table, words, rows + j) | (halves)(best.place >= windows),
+                  placed);
     return best;
 }
 
-static void search_group(const void *table, int words, const uint16_t *rows,
-                         const ms_lanes *windows, int fewest, int most, ms_lanes *depths,
-                         ms_lanes *places)
+MS_INLINE running_best search_any_words(const char *table, int words, const uint16_t *rows,
+                                        halves windows, int fewest, int most, bool placed)
 {
-    running_best best;
     switch (words) {
-#define WITH_WORDS(count)                                                         \
-    case count:                                                                   \
-        best = search_words(table, count, rows, lanes_of(windows), fewest, most); \
-        break
+#define WITH_WORDS(count) \
+    case count:           \
+        return search_words(table, count, rows, windows, fewest, most, placed)
         WITH_WORDS(2);
         WITH_WORDS(3);
         WITH_WORDS(4);
@@ -87,8 +88,18 @@ static void search_group(const void *table, int words, const uint16_t *rows,
         WITH_WORDS(8);
 #undef WITH_WORDS
     default:
-        best = search_words(table, words, rows, lanes_of(windows), fewest, most);
+        return search_words(table, words, rows, windows, fewest, most, placed);
     }
+}
+
+static void search_group(const void *table, int words, const uint16_t *rows,
+                         const ms_lanes *windows, int fewest, int most, ms_lanes *depths,
+                         ms_lanes *places)
+{
+    const running_best best =
+        places ? search_any_words(table, words, rows, lanes_of(windows), fewest, most, true)
+               : search_any_words(table, words, rows, lanes_of(windows), fewest, most, false);
     *(halves *)depths->lane = best.depths;
-    *(halves *)places->lane = best.places;
+    if (places)
+        *(halves *)places->lane = best.places;
 }
