@@ -95,6 +95,18 @@ def test_every_form_of_genes_gives_the_same_fitness(handle):
     assert np.array_equal(handle.fitness(spoilt), expected * [1, 0, 1, 0, 1])
 
 
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i4", ">f8"])
+def test_arrays_of_one_layout_each_get_their_own_fitness(handle, dtype):
+    arrays = [RANDOM.integers(1, 9, THETA.shape).astype(dtype) for _ in range(3)]
+    arrays[2].flags.writeable = False
+    expected = [handle.fitness(array.tolist()).tolist() for array in arrays]
+    assert [handle.fitness(array).tolist() for array in arrays] == expected and expected[0] != expected[1]
+    assert (
+        handle.fitness(arrays[0], logits=True).tolist()
+        == handle.fitness(arrays[0].tolist(), logits=True).tolist()
+    )
+
+
 def test_arrays_are_not_copied(handle):
     genes = np.asfortranarray(RANDOM.random((4000, 12, 4), "f4"))
     codes = np.asfortranarray(RANDOM.integers(0, 4, (50, 20000)))

@@ -33,6 +33,13 @@ def usable(values: ArrayLike, types: dict[Any, int] = REALS) -> NDArray[Any]:
     return array if array.dtype in types and array.flags.aligned else array.astype("f8")
 
 
+def address_of(array: NDArray[Any]) -> int:
+    try:  # several times as fast, where it works
+        return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
+    except (TypeError, ValueError):
+        return array.ctypes.data
+
+
 def element_strides(array: NDArray[Any]) -> list[int]:
     return [stride // array.itemsize for stride in array.strides]
 

@@ -11,12 +11,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import DeviceArray, describe_rows, describe_scores, describe_sequences, usable, vector
+from ._arrays import (
+    DeviceArray,
+    address_of,
+    describe_rows,
+    describe_scores,
+    describe_sequences,
+    usable,
+    vector,
+)
 from ._calls import PathName, Settings, encode, whole
 from ._native import library
 from .errors import ArgumentError
 from .motifs import Motif
-from .populations import GeneBatch, Genes, Prepared, describe_genes
+from .populations import Describer, GeneBatch, Genes, Prepared, describe_genes
 
 Sequences = PathName | Iterable[Any]
 Out = TypeVar("Out", bound=NDArray[Any] | DeviceArray)
@@ -70,6 +78,7 @@ class Handle:
         self._finalizer = weakref.finalize(self, _free, pointer, settings)
         self._process = os.getpid()
         self._lock = threading.RLock()
+        self._describer = Describer()
         self._forget()
 
     def _forget(self) -> None:
@@ -319,11 +328,11 @@ class Handle:
         self, genes: Genes, *, logits: bool = False, positives: int | None = None
     ) -> NDArray[np.float64]:
         """Each candidate's AUROC of the positives against the controls. Higher is better."""
-        batch = describe_genes(genes, logits)
-        values = np.empty(batch.candidates)
         with self._held():
             positives = self.positives if positives is None else whole("positives", positives, 64)
             if positives is None:
                 raise ArgumentError("fitness needs controls: give some, or positives, or call add_shuffles()")
-            self._score(library.motifscan_fitness, batch, positives, values.ctypes.data)
+            batch = self._describer.describe(genes, logits)
+            values = np.empty(batch.candidates)
+            self._score(library.motifscan_fitness, batch, positives, address_of(values))
         return values

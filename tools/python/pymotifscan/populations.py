@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import REALS, usable
+from ._arrays import REALS, address_of, usable
 from ._calls import PathName, Settings, call
 from ._native import library
 from .errors import ArgumentError
@@ -170,3 +170,24 @@ def describe_genes(genes: Genes, logits: bool) -> GeneBatch:
     if widths.shape != (len(array),) or (widths > array.shape[1]).any():
         raise ArgumentError("a Population needs one width for each candidate, within its genes")
     return _describe_block(array, logits, widths)
+
+
+class Describer:
+    """Keeps a description for the next array of the same layout, since a call on the GPU is short enough to
+    feel the making of one. It serves one thread at a time."""
+
+    def __init__(self) -> None:
+        self._layout: object = None
+        self._batch: GeneBatch
+
+    def describe(self, genes: Genes, logits: bool) -> GeneBatch:
+        if not isinstance(genes, np.ndarray) or not genes.flags.aligned:
+            return describe_genes(genes, logits)
+        layout = (genes.shape, genes.strides, genes.dtype, logits)
+        if layout == self._layout:
+            self._batch.struct.genes = address_of(genes)
+            return self._batch
+        batch = describe_genes(genes, logits)
+        if genes.size and batch.struct.genes == address_of(genes):  # and not at a copy
+            self._layout, self._batch = layout, batch._replace(memory=None)
+        return batch
