@@ -12,7 +12,6 @@ typedef struct {
     const ms_matrices *matrices;
     ms_range records;
     ms_best *best;
-    bool placed;
 } best_job;
 
 /* A piece that is not its record's only one may meet another thread's at the same result. */
@@ -125,11 +124,11 @@ static inline void search_piece(const best_job *job, const lane_group *group, co
 {
     const int fewest = ms_piece_windows(piece, group->widest);
     const int most = ms_piece_windows(piece, group->narrowest);
-    ms_lanes windows = group->widths, depths, places = {0};
+    ms_lanes windows = group->widths, depths, places;
     for (int lane = 0; lane < (most > fewest ? MS_MOST_LANES : 0); lane++)
         windows.lane[lane] = (uint16_t)MS_MAX(ms_piece_windows(piece, windows.lane[lane]), 0);
     job->cpu->simd->search_group(table, group->words, rows, &windows, fewest, most, &depths,
-                                 job->placed ? &places : NULL);
+                                 &places);
     const int64_t column = piece->record - job->records.first;
     for (int lane = 0; lane < group->count; lane += strands) {
         const ms_best first = lane_best(job, group, piece, lane, &depths, &places);
@@ -225,8 +224,8 @@ static ms_status form_blocks(ms_cpu *cpu, ms_range pieces, int64_t positions, ms
     return MS_OK;
 }
 
-ms_status ms_cpu_search(ms_backend *backend, const ms_matrices *matrices, ms_range records,
-                        bool placed, ms_best *best, ms_error *error)
+ms_status ms_cpu_best(ms_backend *backend, const ms_matrices *matrices, ms_range records,
+                      ms_best *best, ms_error *error)
 {
     ms_cpu *cpu = (ms_cpu *)backend;
     const int64_t positions = ms_positions_of(backend->sequences, records).count;
@@ -242,14 +241,8 @@ ms_status ms_cpu_search(ms_backend *backend, const ms_matrices *matrices, ms_ran
         error));
     if (!cpu->pieces.all_sole)
         memset(best, 0, matrices->shape.motifs * records.count * sizeof *best);
-    best_job job = {cpu, matrices, records, best, placed};
+    best_job job = {cpu, matrices, records, best};
     ms_pool_run(tasks > 1 ? backend->pool : NULL, (cpu->blocks.count - 1) * cpu->groups.count,
                 best_task, &job);
     return MS_OK;
-}
-
-ms_status ms_cpu_best(ms_backend *backend, const ms_matrices *matrices, ms_range records,
-                      ms_best *best, ms_error *error)
-{
-    return ms_cpu_search(backend, matrices, records, true, best, error);
 }

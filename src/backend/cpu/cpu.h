@@ -52,11 +52,6 @@ int64_t ms_cpu_tile_end(const ms_piece *pieces, int64_t first, int64_t end, int 
 /* Into how many tasks to divide so many scores: one where waking a thread would not pay. */
 int64_t ms_cpu_tasks_for(const ms_cpu *cpu, double scores);
 
-/* As the back end's `best`. Unless it is `placed`, only the scores mean anything, which is quicker.
- */
-ms_status ms_cpu_search(ms_backend *backend, const ms_matrices *matrices, ms_range records,
-                        bool placed, ms_best *best, ms_error *error);
-
 ms_status ms_cpu_windows(ms_backend *backend, const ms_float_tables *tables, ms_range records,
                          const motifscan_scores *scores, ms_error *error);
 ms_status ms_cpu_occupancy(ms_backend *backend, const ms_float_tables *tables, ms_mass *masses,

@@ -64,7 +64,7 @@ ms_status ms_cpu_wins(ms_backend *backend, const ms_matrices *matrices, int64_t 
     MS_TRY(MS_RESERVE(cpu->best, MS_MIN(round, motifs) * records.count, error));
     for (int64_t first = 0; first < motifs; first += round) {
         const ms_matrices part = ms_matrices_part(matrices, first, MS_MIN(round, motifs - first));
-        MS_TRY(ms_cpu_search(backend, &part, records, false, cpu->best.at, error));
+        MS_TRY(ms_cpu_best(backend, &part, records, cpu->best.at, error));
         wins_job job = {cpu, positives, records.count, doubled_wins + first};
         const double effort = (double)part.shape.motifs * (double)(8 * records.count + 4096);
         ms_pool_run(ms_cpu_tasks_for(cpu, effort) > 1 ? backend->pool : NULL, part.shape.motifs,

@@ -47,38 +47,37 @@ MS_INLINE halves group_depths(const char *table, int words, const uint16_t *rows
     return depths;
 }
 
-MS_INLINE void keep_best(running_best *best, halves depths, bool placed)
+MS_INLINE void keep_best(running_best *best, halves depths)
 {
     const halves least = least_halves(best->depths, depths);
-    if (placed)
-        best->places = mark_changes(best->places, best->place, best->depths, least);
+    best->places = mark_changes(best->places, best->place, best->depths, least);
     best->depths = least;
     best->place += 1;
 }
 
 MS_INLINE running_best search_words(const char *table, int words, const uint16_t *rows,
-                                    halves windows, int fewest, int most, bool placed)
+                                    halves windows, int fewest, int most)
 {
     running_best best = {~(halves){0}, {0}, {0}};
     int j = 0;
 #pragma GCC unroll 4
     for (; j < fewest; j++)
-        keep_best(&best, group_depths(table, words, rows + j), placed);
-    best.place =
-        (halves){0} + (uint16_t)j; /* so that the loop above need not count without places */
+        keep_best(&best, group_depths(table, words, rows + j));
     for (; j < most; j++)
-        keep_best(&best, group_depths(table, words, rows + j) | (halves)(best.place >= windows),
-                  placed);
+        keep_best(&best, group_depths(table, words, rows + j) | (halves)(best.place >= windows));
     return best;
 }
 
-MS_INLINE running_best search_any_words(const char *table, int words, const uint16_t *rows,
-                                        halves windows, int fewest, int most, bool placed)
+static void search_group(const void *table, int words, const uint16_t *rows,
+                         const ms_lanes *windows, int fewest, int most, ms_lanes *depths,
+                         ms_lanes *places)
 {
+    running_best best;
     switch (words) {
-#define WITH_WORDS(count) \
-    case count:           \
-        return search_words(table, count, rows, windows, fewest, most, placed)
+#define WITH_WORDS(count)                                                         \
+    case count:                                                                   \
+        best = search_words(table, count, rows, lanes_of(windows), fewest, most); \
+        break
         WITH_WORDS(2);
         WITH_WORDS(3);
         WITH_WORDS(4);
@@ -88,18 +87,8 @@ MS_INLINE running_best search_any_words(const char *table, int words, const uint
         WITH_WORDS(8);
 #undef WITH_WORDS
     default:
-        return search_words(table, words, rows, windows, fewest, most, placed);
+        best = search_words(table, words, rows, lanes_of(windows), fewest, most);
     }
-}
-
-static void search_group(const void *table, int words, const uint16_t *rows,
-                         const ms_lanes *windows, int fewest, int most, ms_lanes *depths,
-                         ms_lanes *places)
-{
-    const running_best best =
-        places ? search_any_words(table, words, rows, lanes_of(windows), fewest, most, true)
-               : search_any_words(table, words, rows, lanes_of(windows), fewest, most, false);
     *(halves *)depths->lane = best.depths;
-    if (places)
-        *(halves *)places->lane = best.places;
+    *(halves *)places->lane = best.places;
 }

@@ -49,8 +49,7 @@ typedef struct {
     void (*list_rows)(const uint8_t *codes, int64_t count, uint16_t *rows);
     void (*build_group)(const ms_lanes *penalties, int words, void *table);
     /* The least depth of each lane's first `windows`, and its first place. All lanes have at least
-     * `fewest` and at most `most`. A depth of 65535 stands for that or more. `places` may be NULL.
-     */
+     * `fewest` and at most `most`. A depth of 65535 stands for that or more. */
     void (*search_group)(const void *table, int words, const uint16_t *rows,
                          const ms_lanes *windows, int fewest, int most, ms_lanes *depths,
                          ms_lanes *places);
