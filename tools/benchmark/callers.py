@@ -5,6 +5,7 @@ import random
 import statistics
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -39,10 +40,17 @@ def seconds_of(action: Callable[[], object]) -> float:
 def fitness_call(device: str, sequences: str) -> None:
     handle = open_handle(random_codes(int(sequences)), device, 1 if device == "cpu" else 0)
     call = partial(handle.fitness, GENERATOR.dirichlet(np.ones(4), (CANDIDATES, WIDTH)))
+    # As time_call in native/workload.c does.
+    began, calls = time.perf_counter(), 0
+    while calls == 0 or time.perf_counter() - began < 0.1:
+        call()
+        calls += 1
+    batch = 1 + int(1e-3 * calls / (time.perf_counter() - began))
     samples: list[float] = []
-    while sum(samples) < 0.3 or len(samples) < 6:
-        samples.append(seconds_of(call))
-    print(f"call\t{statistics.median(samples[len(samples) // 3 :])}")
+    began = time.perf_counter()
+    while len(samples) < 5 or time.perf_counter() - began < 0.05:
+        samples.append(timeit.timeit(call, number=batch) / batch)
+    print(f"call\t{statistics.median(samples)}")
 
 
 def steady(device: str, sequences: str) -> None:
