@@ -60,7 +60,7 @@ static void expect_text(const char *path, int64_t chunk_bases)
 {
     ms_text text = {0};
     OK(spell(path, chunk_bases, true, &text));
-    EXPECT(strcmp(text.at, WRITTEN) == 0, "the letters are %s", text.at);
+    EXPECT(text.at && strcmp(text.at, WRITTEN) == 0, "the letters are %s", text.at);
     OK(spell(path, chunk_bases, false, &text));
     EXPECT(strcmp(text.at, "a\tone :ACGTACGTACGTACGTACGTNNAC q:GGNAT e: b:GG ") == 0,
            "the codes are %s", text.at);
