@@ -91,7 +91,8 @@ static inline int64_t ms_matrix_offset(const ms_shape *shape, int64_t matrix)
 
 /* ---- Fixed precision: best windows, hits and fitness ---- */
 
-/* Integer matrices, as the kernels take them. A score must fit 23 bits and a sign. */
+/* Integer matrices, as the kernels take them. A score must fit 23 bits and a sign, and the cells of
+ * a column lie within 29,000 of each other; any theta and background give that. */
 typedef struct {
     ms_shape shape;
     const int32_t *cells;

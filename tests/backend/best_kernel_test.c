@@ -192,3 +192,25 @@ TEST(a_candidates_auroc_does_not_depend_on_its_batch)
     }
     bench_close(&bench);
 }
+
+/* Every column has a zero and the largest theta, and each record is of one base or nearly so. */
+TEST_RUNS(the_farthest_cells_give_exact_sums, 3)
+{
+    test_bench bench;
+    bench_open(&bench, run);
+    for (int i = 0; i < 8; i++) {
+        test_add_random(&bench.sequences, 90, 0, &bench.random);
+        memset(bench.sequences.codes.at + ms_record_start(&bench.sequences, i), i % 4,
+               i < 4 ? 90 : 60);
+    }
+    for (int i = 0; i < 16; i++) {
+        const int width = 16 * (1 + i / 4);
+        OK(ms_thetas_add(&bench.thetas, width, &test_error));
+        for (int cell = 0; cell < 4 * width; cell++)
+            ms_theta(&bench.thetas, i)[cell] = cell % 4 == i % 4 ? MS_LARGEST_THETA : 0;
+    }
+    if (run == 2)
+        bench_lay_background(&bench, 1e-6);
+    check_best(&bench, ms_all_records(&bench.sequences));
+    bench_close(&bench);
+}
