@@ -50,8 +50,8 @@ if(NOT Python3_FOUND)
 endif()
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 if(MOTIFSCAN_SANITIZE)
-  # Other programs cannot load a sanitized library.
-  list(FILTER scripts EXCLUDE REGEX "^(api|bindings)/")
+  # Other programs cannot load a sanitized library, and the manual's commands are slow and nothing new.
+  list(FILTER scripts EXCLUDE REGEX "^(api|bindings|docs)/")
 endif()
 set(environment MOTIFSCAN=$<TARGET_FILE:motifscan> MOTIFSCAN_LIBRARY=$<TARGET_FILE:motifscan_shared>
                 PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/python)
