@@ -10,7 +10,6 @@ struct motifscan_evolver {
     ms_population *population;
     ms_brood brood; /* empty between a tell and the next ask */
     bool told;
-    int widest;
     motifscan_population children;
     double *genes;
     int32_t *widths;
@@ -54,7 +53,6 @@ static ms_status start(motifscan_evolver *evolver, const motifscan_evolver_optio
 {
     const ms_bounds bounds = {
         options->narrowest, options->widest, options->strands, {0.25, 0.25, 0.25, 0.25}};
-    evolver->widest = options->widest;
     MS_TRY(MS_NEW(evolver->genes, (int64_t)options->population * options->widest * 4, error));
     MS_TRY(MS_NEW(evolver->widths, options->population, error));
     motifscan_population_init(&evolver->children, sizeof evolver->children, evolver->genes,
@@ -118,7 +116,7 @@ motifscan_status motifscan_ask(motifscan_evolver *evolver, const motifscan_popul
         const ms_candidate *child = evolver->brood.at[i];
         double *genes = evolver->genes + i * evolver->children.candidate_stride;
         evolver->widths[i] = child->width;
-        for (int gene = 0; gene < 4 * evolver->widest; gene++)
+        for (int gene = 0; gene < 4 * evolver->children.width; gene++)
             genes[gene] = gene < 4 * child->width ? child->theta[gene / 4][gene % 4] : 0.25;
     }
     *children = &evolver->children;

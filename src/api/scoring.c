@@ -199,8 +199,8 @@ static void count_task(void *context, int64_t task, int worker)
     for (int64_t i = 0; i < records.count; i++) {
         if (!best[i] || !((double)ms_best_score(best[i]) / MS_UNITS_PER_NAT >= least))
             continue;
-        const uint8_t *site = sequences->codes.at + ms_record_start(sequences, records.first + i) +
-                              ms_best_start(best[i]);
+        const uint8_t *site =
+            ms_record_codes(sequences, records.first + i) + ms_best_start(best[i]);
         const double weight = counts->weights ? counts->weights[i] : 1;
         for (int k = 0; k < width; k++)
             sums[ms_best_strand(best[i])][k][site[k]] += weight;

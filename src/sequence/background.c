@@ -1,5 +1,7 @@
 #include "sequence/background.h"
 
+#include "base/elements.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -159,11 +161,6 @@ ms_status ms_background_lay_terms(const ms_background *background, ms_context co
     return MS_OK;
 }
 
-static double row_value(const void *row, motifscan_type type, int64_t i)
-{
-    return type == MOTIFSCAN_FLOAT ? ((const float *)row)[i] : ((const double *)row)[i];
-}
-
 static ms_status check_rows(const void *const *rows, motifscan_type type,
                             const ms_sequences *sequences, ms_error *error)
 {
@@ -173,11 +170,11 @@ static ms_status check_rows(const void *const *rows, motifscan_type type,
         if (length > 0 && !rows[record])
             return MS_FAIL(error, ARGUMENT, "background row %lld is NULL", (long long)record);
         for (int64_t i = 0; i < length; i++)
-            if (codes[i] != MS_UNKNOWN && !is_allowed(row_value(rows[record], type, i)))
+            if (codes[i] != MS_UNKNOWN && !is_allowed(ms_element(rows[record], type, i)))
                 return MS_FAIL(error, ARGUMENT,
                                "the background of sequence %lld at %lld is %g; it must be between "
                                "1e-6 and 1",
-                               (long long)record, (long long)i, row_value(rows[record], type, i));
+                               (long long)record, (long long)i, ms_element(rows[record], type, i));
     }
     return MS_OK;
 }
@@ -193,7 +190,7 @@ ms_status ms_background_lay_rows(const void *const *rows, motifscan_type type,
         const int64_t start = ms_record_start(sequences, record);
         for (int64_t i = start; i < sequences->ends.at[record]; i++) {
             const bool known = sequences->codes.at[i] != MS_UNKNOWN;
-            const double b = known ? row_value(rows[record], type, i - start) : 0.25;
+            const double b = known ? ms_element(rows[record], type, i - start) : 0.25;
             sequences->inverse.at[i] = (float)(1 / b);
             sequences->term_sums.at[i] = sum;
             sum += (uint32_t)fixed_term(0.25, b);
